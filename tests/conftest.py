@@ -45,9 +45,13 @@ def ondevice(capsysbinary):
 
 def tiny_hat(words=True, encoders=3, layers=2):
     torch.manual_seed(0)
-    extras = {"norm_first": True, "word_width": 8, "word_hidden": 16} if words else {}
+    mobile = {"norm_first": True, "word_width": 8, "word_hidden": 16, "word_blocks": 1}
+    extras = mobile if words else {}
     config = HatConfig(16, 2, 32, (1,) * encoders, layers, dropout=0.1, buckets=64, **extras)
-    return Hat(config, ["the", "cat", "sat"] if words else []).eval()
+    hat = Hat(config, ["the", "cat", "sat"] if words else []).eval()
+    if words:  # a new block passes its input on unchanged
+        torch.nn.init.normal_(hat.embeddings.context.blocks[0].output.weight, std=0.1)
+    return hat
 
 
 def own_text(count=300):

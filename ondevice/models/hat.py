@@ -36,6 +36,7 @@ class HatConfig:
     norm_first: bool = False
     word_width: int = 0  # above 0: word vectors, positions by word, and a verdict on each word
     word_hidden: int = 0
+    word_blocks: int = 0
 
     def with_encoders(self, count: int) -> "HatConfig":
         layers = self.encoder_layers + self.encoder_layers[-1:] * count
@@ -55,6 +56,7 @@ PRESETS = {
         norm_first=True,
         word_width=96,
         word_hidden=384,
+        word_blocks=2,
     ),
 }
 
@@ -94,7 +96,10 @@ class WordEmbeddings(nn.Module):
     def __init__(self, config: HatConfig, words: int) -> None:
         super().__init__()
         self.context = WordContext(
-            hat_inputs.WordNumbers.rows(words), config.word_width, config.word_hidden
+            hat_inputs.WordNumbers.rows(words),
+            config.word_width,
+            config.word_hidden,
+            config.word_blocks,
         )
         self.norm = nn.LayerNorm(config.word_width)
         self.source = nn.Linear(2 * config.word_width + 1, config.width)

@@ -32,10 +32,15 @@ class PhraseTask:
     def __init__(self, hat: Hat, train: Sequence[Pair], dev: Sequence[Pair], batch: int) -> None:
         self.model, self._train, self._batch = hat, train, batch
         self._dev = dev[:: max(1, len(dev) // DEV_PAIRS)]
+        self._by_length: dict[int, list[Pair]] = {}
+        for pair in train:
+            self._by_length.setdefault(len(pair[1]), []).append(pair)
 
     def loss(self, rng: np.random.Generator) -> Tensor:
         hat = self.model
-        pairs = [self._train[index] for index in rng.integers(len(self._train), size=self._batch)]
+        # With phrases of any length, half of a batch would be padding.
+        alike = self._by_length[len(self._train[int(rng.integers(len(self._train)))][1])]
+        pairs = [alike[index] for index in rng.integers(len(alike), size=self._batch)]
         sources = zip(*(hat.inputs.source(source.split()) for source, _ in pairs), strict=True)
         rows = self._tensor([hat.inputs.target(target.split()) for _, target in pairs])
         wanted = self._tensor([np.array([*characters(target.split()), END]) for _, target in pairs])

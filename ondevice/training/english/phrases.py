@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, islice, pairwise
+from itertools import chain, groupby, islice, pairwise, zip_longest
 from math import sqrt
 from random import Random
 from string import ascii_lowercase
@@ -13,9 +13,10 @@ import numpy as np
 import wordfreq
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
+from tqdm import tqdm
 
 from ondevice.engine.english import segment
-from ondevice.training.english.folder import is_word
+from ondevice.training.english.folder import EnglishFolder, is_word
 from ondevice.training.english.pronunciation import Phonemes, pronunciations
 from ondevice.training.folder import Pair
 
@@ -51,7 +52,7 @@ def key_phrases(lines: Iterable[str]) -> Iterator[str]:
 def _text_rank(rows: Sequence[Sequence[str]]) -> dict[str, float]:
     numbers: dict[str, int] = {}
     chains = [[numbers.setdefault(word, len(numbers)) for word in row] for row in rows]
-    edges = {(a, b) for chain in chains for pair in pairwise(chain) for a, b in (pair, pair[::-1])}
+    edges = {(a, b) for row in chains for pair in pairwise(row) for a, b in (pair, pair[::-1])}
     starts, ends = np.array(sorted(edges), np.intp).reshape(-1, 2).T
     degrees, ranks = np.bincount(starts, minlength=len(numbers)), np.ones(len(numbers))
     for _ in range(30):
@@ -149,3 +150,13 @@ def phrase_pairs(phrases: Iterable[str], seed: int) -> dict[str, list[Pair]]:
             (form, phrase) for form in forms
         ]
     return splits
+
+
+def folder_pairs(data: EnglishFolder, most_phrases: int, seed: int) -> dict[str, list[Pair]]:
+    """As `phrase_pairs`, for key phrases that are taken from each file in turn."""
+    streams = zip_longest(*map(key_phrases, data.texts()))
+    found = islice(filter(None, chain.from_iterable(streams)), most_phrases)
+    made = phrase_pairs(tqdm(found, desc="finding phrases", disable=None), seed)
+    if not all(made.values()):
+        raise ValueError(f"the text of {data.path} has too few key phrases to split in three")
+    return made

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from functools import cache
-from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 import torch
 from safetensors.numpy import save
-from tqdm import tqdm
 
 from ondevice.engine import bundle
 from ondevice.engine.english import segment
@@ -40,7 +38,7 @@ from ondevice.training.study import Fitted
 
 NOTICE = Path(__file__).with_name("NOTICE.txt")
 WORD_VECTORS = 16_000
-WORD_BUDGET_SHARE = 0.22
+WORD_BUDGET_SHARE = 0.55
 DEV_PAIRS = 400
 MOST_PHRASES = 700_000  # about the paper's four million pairs
 
@@ -62,7 +60,8 @@ def hat_mobile(run: Run[EnglishFolder]) -> None:
     hat = _new_model(run, "mobile", lambda: word_choice.commonest(corpus, WORD_VECTORS))
     budget = run.budget
     assert hat.embeddings
-    if not run.init:
+    # A user's own text is too little for the word vectors, which would forget the rest of English.
+    if data.word_list or not run.init:
         budget = run.budget.share(1 - WORD_BUDGET_SHARE)
         if not (run.folder / STATE).exists():
             words = WordTask(hat.embeddings.context, hat.words, corpus)
@@ -100,14 +99,7 @@ def hat_paper(run: Run[EnglishFolder]) -> None:
 
     @cache
     def splits() -> dict[str, list[Pair]]:
-        streams = zip_longest(*map(phrases.key_phrases, run.data.texts()))
-        found = islice(filter(None, chain.from_iterable(streams)), MOST_PHRASES)
-        made = phrases.phrase_pairs(tqdm(found, desc="finding phrases", disable=None), run.seed)
-        if not all(made.values()):
-            raise ValueError(
-                f"the text of {run.data.path} has too few key phrases to split in three"
-            )
-        return made
+        return phrases.folder_pairs(run.data, MOST_PHRASES, run.seed)
 
     def load(name: str) -> list[Pair]:
         return read_pairs(

@@ -20,7 +20,7 @@ from ondevice.training.packing import quantise, word_cells
 OWN_SIGHTINGS = 2
 OWN_LISTING = 30  # as common as an everyday word, in the word list and in English at large
 MOST_OWN_WORDS = 50_000
-MOST_NGRAMS = (760_000, 1_380_000)  # about 3.7 MB of bigrams and 3.4 MB of trigrams
+MOST_NGRAMS = (730_000, 1_230_000)  # about 3.6 MB of bigrams and 3.0 MB of trigrams
 
 
 def error_test(data: EnglishFolder) -> Callable[[str], bool]:
