@@ -12,7 +12,7 @@ import numpy as np
 from ondevice.engine.bundle import BUILT_IN, Bundle
 from ondevice.engine.english.consult import OPINIONS
 from ondevice.engine.english.pipeline import English
-from ondevice.engine.rank import Floats
+from ondevice.engine.rank import Floats, Ranking
 from ondevice.training.english.folder import EnglishFolder
 from ondevice.training.english.ranker_fit import EnglishStudy
 from ondevice.training.english.ranker_sets import fit_sets
@@ -22,12 +22,10 @@ from ondevice.training.study import THRESHOLDS, Cases, Study
 OUTPUTS = ("writing", "verdict", "fit")
 
 
-def curve(
-    study: Study, cases: Cases, probabilities: Sequence[Floats], sets: Sequence[str]
-) -> Floats:
+def curve(study: Study, cases: Cases, rankings: Sequence[Ranking], sets: Sequence[str]) -> Floats:
     """[thresholds, 2]: `broken` and `fixed`, unrounded."""
     points = []
-    for tallies in study.tallies(cases.doubts, probabilities).values():
+    for tallies in study.tallies(cases.doubts, rankings).values():
         chosen = [counts for counts, name in zip(tallies, study.names, strict=True) if name in sets]
         broken, right, fixed, words = (
             sum(c[key] for c in chosen) for key in ("broken", "right", "fixed", "words")

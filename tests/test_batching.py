@@ -15,7 +15,7 @@ from ondevice.engine.english import decoding, pipeline
 from ondevice.engine.english.error_model import LONGEST_RULE, UNSEEN_EDIT_COST, _differing
 from ondevice.engine.memo import Memo
 from ondevice.engine.pipeline import Options
-from ondevice.engine.rank import MOST_LEAD, lead
+from ondevice.engine.rank import MOST_LEAD, Ranking, lead
 from ondevice.engine.tables import map_arrays
 
 WORD = st.text("aeinst1'", min_size=1, max_size=7)
@@ -104,7 +104,7 @@ def test_phrases_come_back_in_their_order(english):
 
 def test_only_doubtful_sites_reach_the_network(english, monkeypatch):
     chances = [[0.001], [0.005], [0.5, 0.2], [0.01, 0.95], [pipeline.LEAST_DOUBTED]]
-    assert pipeline.triage(list(map(np.array, chances))) == ([1, 3], [2, 4])
+    assert pipeline.triage([Ranking(np.array(row), 0) for row in chances]) == ([1, 3], [2, 4])
     monkeypatch.setattr(english.network, "encode", None)
     [doubts] = english.doubts(["It is definately true."], Options())
-    assert max(doubt.settled.max() for doubt in doubts) >= pipeline.CERTAIN
+    assert max(doubt.settled.best for doubt in doubts) >= pipeline.CERTAIN

@@ -21,14 +21,15 @@ SHAKES = ((0, SHAKE), (0, -SHAKE), (1, SHAKE), (1, -SHAKE))
 @dataclass(frozen=True)
 class Tolerances:
     confidence: float
+    already_right: float
     feature: float
     network_feature: float
     network_columns: dict[str, list[int]]  # by pipeline: the features that a network moves
 
     def agree(self, a: Json, b: Json, name: str = "", columns: Sequence[int] = ()) -> bool:
         """`name` is the key that holds them."""
-        if name == "confidence":
-            return bool(abs(a - b) <= self.confidence)
+        if name in ("confidence", "already_right"):
+            return bool(abs(a - b) <= getattr(self, name))
         if name == "features":
             return self._rows_agree(a, b, columns)
         if isinstance(a, dict):

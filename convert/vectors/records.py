@@ -21,7 +21,9 @@ from ondevice.engine.tables import map_arrays
 from ondevice.files import write_bytes
 
 FORMAT_VERSION = 1
-TOLERANCES = Tolerances(confidence=0.08, feature=0.002, network_feature=0.5, network_columns={})
+TOLERANCES = Tolerances(
+    confidence=0.08, already_right=0.08, feature=0.002, network_feature=0.5, network_columns={}
+)
 DECIMALS = 3
 FEATURES_EVERY = 7  # calls; the features of all would take megabytes
 SUGGESTIONS = 3
@@ -134,7 +136,7 @@ def _vocabulary_file() -> str:
 
 def _network_columns(records: list[Json], shaken_ones: list[Json]) -> dict[str, list[int]]:
     moved: dict[str, set[int]] = {}
-    shapes = Tolerances(inf, inf, inf, {})
+    shapes = Tolerances(inf, inf, inf, inf, {})
     for record, other in zip(records, shaken_ones, strict=True):
         for pipeline, doubts in record.get("doubts", {}).items():
             if shapes.agree(doubts, other["doubts"][pipeline]):

@@ -10,7 +10,7 @@ from ondevice.engine.chinese.alphabet import Alphabet
 from ondevice.engine.corrector import SCRIPTS
 from ondevice.engine.english import segment as english
 from ondevice.engine.pipeline import Doubt, Options, rank
-from ondevice.engine.rank import Floats
+from ondevice.engine.rank import Ranking
 
 Json = Any
 
@@ -80,12 +80,16 @@ def suggestions(corrector: Corrector, case: Case, cursor: int, limit: int) -> Js
     return [_edit(case.text, edit) for edit in found]
 
 
-def _options(text: str, doubt: Doubt, probabilities: Floats, with_features: bool) -> Json:
+def _options(text: str, doubt: Doubt, ranking: Ranking, with_features: bool) -> Json:
     options = [
-        {"change": [units(text, start), units(text, end), new], "confidence": float(probability)}
+        {
+            "change": [units(text, start), units(text, end), new],
+            "confidence": float(probability),
+            "already_right": ranking.already_right,
+        }
         | ({"features": row.astype(float).tolist()} if with_features else {})
         for (start, end, new), probability, row in zip(
-            doubt.changes(), probabilities, doubt.features, strict=True
+            doubt.changes(), ranking.chances, doubt.features, strict=True
         )
     ]
     return sorted(options, key=lambda option: option["change"])

@@ -1,4 +1,4 @@
-"""Stage 4: choose edits that pass the threshold and don't overlap, and make them."""
+"""Stage 4: choose the surest edits that don't overlap, and make them."""
 
 from collections.abc import Iterable
 from operator import attrgetter
@@ -21,7 +21,7 @@ class Choice(NamedTuple):
     change: Change
 
 
-def choose(text: str, choices: Iterable[Choice], threshold: float) -> list[Edit]:
+def choose(text: str, choices: Iterable[Choice]) -> list[Edit]:
     spans: dict[tuple[int, int], dict[str, Choice]] = {}
     for choice in sorted(choices, key=lambda choice: -choice.confidence):
         start, end, replacement = choice.change
@@ -37,7 +37,7 @@ def choose(text: str, choices: Iterable[Choice], threshold: float) -> list[Edit]
     taken: set[int] = set()
     for (start, end), ranked in spans.items():
         best, *others = ranked.values()
-        if best.confidence >= threshold and taken.isdisjoint(range(start, end)):
+        if taken.isdisjoint(range(start, end)):
             taken.update(range(start, end))
             if best.change.replacement == text[start:end]:
                 continue

@@ -13,7 +13,7 @@ from ondevice.engine.english import network as english_network
 from ondevice.engine.english.keystrokes import EnglishKeystrokes
 from ondevice.engine.english.mishearings import Mishearings
 from ondevice.engine.english.near_misses import EnglishNearMisses
-from ondevice.engine.english.pipeline import English
+from ondevice.engine.english.pipeline import MISFIRE, English
 from ondevice.engine.english.pronounce import Pronouncer
 from ondevice.engine.english.propose import Proposer
 from ondevice.engine.loaded import Keystrokes, Loaded
@@ -98,16 +98,17 @@ class Bundle:
             load = _load_english if self.language == "en" else _load_chinese
             language, near_misses, keystrokes = load(self, threads, tables, rankers, own)
             pull_thresholds = dict(zip(SOURCES, own["thresholds"].tolist(), strict=True))
+            misfire = MISFIRE if self.language == "en" else 1.0
             return Loaded(
-                Pipeline(language, _by_source(rankers), self.thresholds),
-                Pipeline(near_misses, _by_source(own), pull_thresholds),
+                Pipeline(language, by_source(rankers), self.thresholds, misfire),
+                Pipeline(near_misses, by_source(own), pull_thresholds),
                 keystrokes,
             )
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise BundleError(f"the bundle {self.folder} is damaged: {error!r}") from error
 
 
-def _by_source(arrays: Arrays) -> dict[str, Ranker]:
+def by_source(arrays: Arrays) -> dict[str, Ranker]:
     """A source without a ranker of its own has the general one."""
     return {s: Ranker(arrays, s if f"{s}.0.weight" in arrays else "ranker") for s in SOURCES}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from ondevice.engine import apply
 from ondevice.engine.apply import Change, Choice
-from ondevice.engine.rank import Floats, Ranker
+from ondevice.engine.rank import Floats, Ranker, Ranking
 from ondevice.engine.results import Edit
 
 # The engine keeps the indexes of so many lists of the user's words.
@@ -31,16 +31,19 @@ class Doubt(NamedTuple):
     text: int
     features: Floats  # a row for each change
     changes: Callable[[], list[Change]]  # few doubts get far enough to need them spelt out
-    settled: Floats | None = None  # the changes' probabilities, if no ranker need be asked
+    settled: Ranking | None = None  # if no ranker need be asked
 
-    def choices(self, probabilities: Floats) -> list[Choice]:
-        confidences = [round(probability, 4) for probability in probabilities.tolist()]
-        return list(map(Choice, confidences, self.changes()))
+    def choices(self, ranking: Ranking) -> list[Choice]:
+        """The best change, and its rivals for the same span."""
+        confidences = [round(chance, 4) for chance in ranking.chances.tolist()]
+        found = list(map(Choice, confidences, self.changes()))
+        span = found[confidences.index(max(confidences))].change[:2]
+        return [choice for choice in found if choice.change[:2] == span]
 
 
-def rank(ranker: Ranker, doubts: Sequence[Doubt]) -> list[Floats]:
-    ranked = iter(ranker.probabilities([d.features for d in doubts if d.settled is None]))
-    return [next(ranked) if doubt.settled is None else doubt.settled for doubt in doubts]
+def rank(ranker: Ranker, doubts: Sequence[Doubt]) -> list[Ranking]:
+    ranked = iter(ranker.rank([d.features for d in doubts if d.settled is None]))
+    return [doubt.settled or next(ranked) for doubt in doubts]
 
 
 class Language(Protocol):
@@ -55,16 +58,19 @@ class Pipeline:
     # By source:
     rankers: Mapping[str, Ranker]
     thresholds: Mapping[str, float]
+    misfire: float = 1.0  # as in `Ranking.safety`
 
     def edits(
         self, texts: Sequence[str], options: Options, least: float | None
     ) -> list[list[Edit]]:
-        """`least` replaces the source's threshold."""
-        threshold = self.thresholds[options.source] if least is None else least
+        """`least` is a confidence, which replaces the source's threshold of safety."""
+        threshold, misfire = self.thresholds[options.source], self.misfire
+        if least is not None:
+            threshold, misfire = least, 1.0
         choices: list[list[Choice]] = [[] for _ in texts]
         for doubts in self.language.doubts(texts, options):
             ranked = rank(self.rankers[options.source], doubts)
-            for doubt, probabilities in zip(doubts, ranked, strict=True):
-                if round(max(probabilities.tolist()), 4) >= threshold:
-                    choices[doubt.text] += doubt.choices(probabilities)
-        return [apply.choose(*pair, threshold) for pair in zip(texts, choices, strict=True)]
+            for doubt, ranking in zip(doubts, ranked, strict=True):
+                if ranking.safety(misfire) >= threshold:
+                    choices[doubt.text] += doubt.choices(ranking)
+        return [apply.choose(*pair) for pair in zip(texts, choices, strict=True)]

@@ -10,11 +10,14 @@ from torch.nn import functional as F
 
 from ondevice.engine.rank import Floats
 from ondevice.engine.tables import Arrays
+from ondevice.models.layers import MASKED
 
 MEMBERS = 4
 HIDDEN = (48, 24)
 MOST_STEPS, EPOCHS, SITES = 1500, 20, 256
 RATE, WEIGHT_DECAY = 6e-3, 0.25
+# The answers that are no option's index: the text is right, or it is wrong and no option mends it.
+ALREADY_RIGHT, UNMENDED = -1, -2
 
 
 def fit_ranker(
@@ -24,15 +27,15 @@ def fit_ranker(
     weights: Sequence[float],
     most_steps: int = MOST_STEPS,
 ) -> Arrays:
-    """An answer is the index of a site's right option, or -1 if none is."""
+    """An answer is the index of a site's right option, or else ALREADY_RIGHT or UNMENDED."""
     generator = torch.Generator().manual_seed(0)
     steps = min(most_steps, 1 + EPOCHS * len(features) // SITES)
     rows = np.concatenate(features)
     mean, spread = rows.mean(0), np.maximum(rows.std(0), 0.25)
     table = torch.tensor((rows - mean) / spread, dtype=torch.float32)
     sizes = torch.tensor([len(site) for site in features])
-    firsts, truth = sizes.cumsum(0) - sizes, torch.tensor(answers) + 1
-    widths = (rows.shape[1], *HIDDEN, 1)
+    firsts, truth = sizes.cumsum(0) - sizes, torch.tensor(answers) - UNMENDED
+    widths = (rows.shape[1], *HIDDEN, 1 + (UNMENDED in answers))
     matrices = [
         (torch.randn(MEMBERS, a, b, generator=generator) / a**0.5).requires_grad_()
         for a, b in pairwise(widths)
@@ -48,7 +51,7 @@ def fit_ranker(
     def logits(x: Tensor) -> Tensor:
         for matrix, bias in zip(matrices[:-1], biases[:-1], strict=True):
             x = F.relu(x @ matrix + bias)
-        return torch.baddbmm(biases[-1], x, matrices[-1])[..., 0]
+        return torch.baddbmm(biases[-1], x, matrices[-1])
 
     slots = torch.arange(int(sizes.max()))
     drawn = torch.multinomial(
@@ -56,11 +59,19 @@ def fit_ranker(
     )
     for sites in drawn.view(steps, SITES):
         present = slots < sizes[sites, None]
-        scores = torch.full((MEMBERS, *present.shape), -1e4)
-        scores[:, present] = logits(
+        outputs = torch.zeros(MEMBERS, *present.shape, widths[-1])
+        outputs[:, present] = logits(
             table[(firsts[sites, None] + slots)[present]].expand(MEMBERS, -1, -1)
         )
-        loss = F.cross_entropy(F.pad(scores, (1, 0)).flatten(0, 1), truth[sites].repeat(MEMBERS))
+        unmended = outputs[..., 1:].sum(2) / sizes[sites, None]
+        scores = torch.cat(
+            [
+                F.pad(unmended, (2 - widths[-1], 0), value=MASKED),
+                F.pad(outputs[..., 0].where(present, MASKED), (1, 0)),
+            ],
+            dim=-1,
+        )
+        loss = F.cross_entropy(scores.flatten(0, 1), truth[sites].repeat(MEMBERS))
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()

@@ -12,7 +12,7 @@ from ondevice.engine.apply import Change, splice
 from ondevice.engine.bundle import SOURCES
 from ondevice.engine.pipeline import Language, Options
 from ondevice.engine.tables import Arrays
-from ondevice.training.perceptrons import fit_ranker
+from ondevice.training.perceptrons import ALREADY_RIGHT, fit_ranker
 
 THRESHOLD = 0.5  # the traps among the examples already make the ranker wary
 # How many other words a list has, and in how many examples of a hundred.
@@ -71,8 +71,8 @@ def _answer(changes: list[Change], example: Example, units: Callable[[str], Sequ
         if f" {' '.join(units(change.replacement))} " in whole
     }
     if not distances:
-        return -1
+        return ALREADY_RIGHT
     best = min(distances, key=distances.__getitem__)
     start, end, replacement = changes[best]
     only_case = units(replacement) == units(example.typed[start:end])
-    return best if only_case or distances[best][0] < distance(example.typed)[0] else -1
+    return best if only_case or distances[best][0] < distance(example.typed)[0] else ALREADY_RIGHT

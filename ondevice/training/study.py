@@ -11,13 +11,17 @@ from tqdm import tqdm
 from ondevice.engine import apply
 from ondevice.engine.apply import Choice
 from ondevice.engine.pipeline import Doubt, Language, Options, rank
-from ondevice.engine.rank import Floats, Ranker
+from ondevice.engine.rank import Ranker, Ranking
 from ondevice.engine.tables import Arrays
 from ondevice.training.folder import Pair
 from ondevice.training.perceptrons import MOST_STEPS, fit_ranker
 
 FOLDS = 4
-THRESHOLDS = [round(step / 50, 2) for step in range(10, 50)] + [0.99, 0.999]
+THRESHOLDS = (
+    [round(step / 50, 2) for step in range(10, 40)]
+    + [step / 100 for step in range(80, 100)]
+    + [0.999]
+)
 UNFITTED_ASR_THRESHOLD = 0.99
 
 # For each of THRESHOLDS, the counts of each pair.
@@ -36,12 +40,12 @@ class Measure(NamedTuple):
     tally: Callable[[str, str, str], Counter[str]]
     figures: Callable[[Iterable[Counter[str]]], dict[str, float]]
     worth: Callable[[Counter[str]], float]
+    misfire: float = 1.0  # as in `Ranking.safety`
 
 
 class Cases(NamedTuple):
     doubts: list[Doubt]
-    answers: list[int]  # the index of the right change, or -1 if none is
-    stakes: list[float] | None = None  # how much each counts; by default all alike
+    answers: list[int]  # as `fit_ranker` takes them
 
 
 class Fitted(NamedTuple):
@@ -80,18 +84,17 @@ class Study:
         ]
         if not kept:
             raise ValueError("there is too little text to fit a ranker")
-        stakes = cases.stakes or [1.0] * len(cases.doubts)
         return fit_ranker(
             name,
             [cases.doubts[i].features for i in kept],
             [cases.answers[i] for i in kept],
-            [stakes[i] * self._weights[cases.doubts[i].text] for i in kept],
+            [self._weights[cases.doubts[i].text] for i in kept],
             self.steps,
         )
 
-    def cross_validate(self, cases: Cases) -> list[Floats]:
-        """Each doubt's probabilities, from a ranker that saw no form of its sentence."""
-        found: dict[int, Floats] = {}
+    def cross_validate(self, cases: Cases) -> list[Ranking]:
+        """Each doubt's ranking, from a ranker that saw no form of its sentence."""
+        found: dict[int, Ranking] = {}
         folds = np.array([self._folds[doubt.text] for doubt in cases.doubts])
         for fold in tqdm(range(FOLDS), desc="cross-validating", unit="fold", disable=None):
             ranker = Ranker(self.fit("fold", cases, fold), "fold")
@@ -99,18 +102,18 @@ class Study:
             found.update(zip(held, rank(ranker, [cases.doubts[i] for i in held]), strict=True))
         return [found[i] for i in range(len(cases.doubts))]
 
-    def tallies(self, doubts: Sequence[Doubt], probabilities: Sequence[Floats]) -> Tallies:
-        choices: list[list[Choice]] = [[] for _ in self.pairs]
-        for doubt, chances in zip(doubts, probabilities, strict=True):
-            if chances.max() >= THRESHOLDS[0]:
-                choices[doubt.text] += doubt.choices(chances)
+    def tallies(self, doubts: Sequence[Doubt], rankings: Sequence[Ranking]) -> Tallies:
+        choices: list[list[tuple[float, Choice]]] = [[] for _ in self.pairs]
+        for doubt, ranking in zip(doubts, rankings, strict=True):
+            if (safety := ranking.safety(self._measure.misfire)) >= THRESHOLDS[0]:
+                choices[doubt.text] += [(safety, choice) for choice in doubt.choices(ranking)]
         tallies: Tallies = {threshold: [] for threshold in THRESHOLDS}
         for (source, target), offered in zip(self.pairs, choices, strict=True):
             counts: dict[int, Counter[str]] = {}
             for threshold in THRESHOLDS:
-                passing = [choice for choice in offered if choice.confidence >= threshold]
+                passing = [choice for safety, choice in offered if safety >= threshold]
                 if len(passing) not in counts:
-                    output = apply.result(source, apply.choose(source, passing, threshold)).text
+                    output = apply.result(source, apply.choose(source, passing)).text
                     counts[len(passing)] = self._measure.tally(source, target, output)
                 tallies[threshold].append(counts[len(passing)])
         return tallies
@@ -173,5 +176,4 @@ class JoinedStudy(Study):
                 for doubt in cases.doubts
             ],
             [answer for cases in parts for answer in cases.answers],
-            [stake for cases in parts for stake in cases.stakes or [1.0] * len(cases.doubts)],
         )

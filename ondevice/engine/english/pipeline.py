@@ -15,7 +15,7 @@ from ondevice.engine.english.network import Network
 from ondevice.engine.english.place import Place
 from ondevice.engine.english.propose import Proposer, Sentence, Site
 from ondevice.engine.pipeline import Doubt, Options
-from ondevice.engine.rank import Floats, Ranker
+from ondevice.engine.rank import Floats, Ranker, Ranking
 
 # Sentences are handled this many tokens at a time, so that memory does not grow with a text.
 BATCH_TOKENS = 1000
@@ -25,6 +25,8 @@ LEAST_SCREENED = 0.004
 LEAST_DOUBTED, CERTAIN = 0.03, 0.9
 # The network writes its own option for an unlisted word unless the screen is this sure.
 SURE = 0.7
+# A wrong word in place of a wrong one does this share of the harm of one in place of a right one.
+MISFIRE = 0.12
 
 Item = TypeVar("Item")
 
@@ -41,7 +43,7 @@ class English:
         for places, sentences in batches(proposer, texts, options):
             sites = proposer.propose(sentences)
             features = describe(proposer, sentences, sites)
-            screened = screen.probabilities(features)
+            screened = screen.rank(features)
             settled, doubted = triage(screened)
             doubts = as_doubts(
                 proposer, places, sentences, _pick(sites, settled), _pick(features, settled)
@@ -55,11 +57,11 @@ class English:
             yield doubts + as_doubts(proposer, places, sentences, *examined)
 
 
-def triage(screened: Sequence[Floats]) -> tuple[list[int], list[int]]:
-    """The sites for which the screen's probabilities stand, and those to `examine`."""
+def triage(screened: Sequence[Ranking]) -> tuple[list[int], list[int]]:
+    """The sites for which the screen's ranking stands, and those to `examine`."""
     settled, doubted = list[int](), list[int]()
-    for at, probabilities in enumerate(screened):
-        if (best := max(probabilities.tolist())) >= LEAST_SCREENED:
+    for at, ranking in enumerate(screened):
+        if (best := ranking.best) >= LEAST_SCREENED:
             (doubted if LEAST_DOUBTED <= best < CERTAIN else settled).append(at)
     return settled, doubted
 
@@ -101,14 +103,14 @@ def examine(
     network: Network,
     sentences: Sequence[Sentence],
     sites: Sequence[Site],
-    screened: Sequence[Floats],
+    screened: Sequence[Ranking],
 ) -> tuple[list[Site], list[Floats]]:
     """The sites that pass the screen, and their features with the network's opinions."""
     doubted, unsure = [], set()
-    for site, probabilities in zip(sites, screened, strict=True):
-        if len(kept := np.flatnonzero(probabilities >= LEAST_SCREENED)):
+    for site, ranking in zip(sites, screened, strict=True):
+        if len(kept := np.flatnonzero(ranking.chances >= LEAST_SCREENED)):
             doubted.append(site.only(kept.tolist()))
-            if not sentences[site.sentence].facts[site.word, 0] and probabilities.max() < SURE:
+            if not sentences[site.sentence].facts[site.word, 0] and ranking.best < SURE:
                 unsure.add((site.sentence, site.word))
     opinions = []
     for window in windows(network, sentences, doubted):

@@ -10,6 +10,7 @@ from ondevice.engine.chinese.pipeline import Chinese
 from ondevice.engine.pipeline import Doubt
 from ondevice.evaluation import chinese
 from ondevice.training.folder import Pair
+from ondevice.training.perceptrons import ALREADY_RIGHT
 from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study
 
 # A right character made wrong costs as much as this many fixes gain.
@@ -42,8 +43,8 @@ def cases(study: Study, language: Chinese) -> Cases:
 def _answer(doubt: Doubt, source: str, target: str) -> int:
     """The change that gets nearest the target, among those of which no part is wasted."""
     if source == target:
-        return -1
-    before, best, answer = OSA.distance(source, target), 0, -1
+        return ALREADY_RIGHT
+    before, best, answer = OSA.distance(source, target), 0, ALREADY_RIGHT
     for index, change in enumerate(doubt.changes()):
         changed = splice(source, [change])
         gain = before - OSA.distance(changed, target)

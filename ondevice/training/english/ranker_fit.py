@@ -12,15 +12,18 @@ from ondevice.engine.english.pipeline import English
 from ondevice.engine.english.place import Place
 from ondevice.engine.english.propose import Proposer, Sentence, Site
 from ondevice.engine.pipeline import Doubt
-from ondevice.engine.rank import Floats, Ranker
+from ondevice.engine.rank import Floats, Ranker, Ranking
 from ondevice.evaluation import english
 from ondevice.training.english.alignment import align, answers
 from ondevice.training.folder import Pair
+from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED
 from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study
 
 # Right text made wrong is what users fear most: it costs as much as this many fixes gain.
 DAMAGE = 5.0
-MEASURE = Measure(english.tally, english.figures, lambda c: c["fixed"] - DAMAGE * c["broken"])
+MEASURE = Measure(
+    english.tally, english.figures, lambda c: c["fixed"] - DAMAGE * c["broken"], pipeline.MISFIRE
+)
 
 
 class EnglishStudy(Study):
@@ -46,8 +49,8 @@ class EnglishStudy(Study):
             self._sentences += sentences
         self.proposed = self._cases(self._sites, features)
 
-    def examine(self, network: Network, screened: Sequence[Floats]) -> Cases:
-        """The doubts that the engine would have, given these probabilities from the screen."""
+    def examine(self, network: Network, screened: Sequence[Ranking]) -> Cases:
+        """The doubts that the engine would have, given these rankings from the screen."""
         settled, doubted = pipeline.triage(screened)
         sites, features = pipeline.examine(
             self._proposer,
@@ -73,7 +76,7 @@ class EnglishStudy(Study):
         for index, (start, option) in enumerate(zip(site.starts, site.options, strict=True)):
             if truths.get(place.tokens[start].start) == (option.span, option.words):
                 return index
-        return -1
+        return UNMENDED if place.tokens[site.word].start in truths else ALREADY_RIGHT
 
 
 def fit_rankers(
@@ -88,10 +91,17 @@ def fit_rankers(
 
 
 @lru_cache(1)
-def _truths(source: str, target: str) -> dict[int, tuple[int, tuple[str, ...]]]:
-    """By the offset at which it starts: how many words each error spans, and what was meant."""
+def _truths(source: str, target: str) -> dict[int, tuple[int, tuple[str, ...]] | None]:
+    """By the offset of each wrong word: how many words its error spans, and what was meant.
+
+    For all but the first word of an error, that is None.
+    """
     if source == target:
         return {}
     tokens = [token for token in segment.tokens(source) if token.key != segment.START]
     pieces = answers(align([token.key for token in tokens], segment.keys(target)))
-    return {tokens[first].start: (len(piece.typed), piece.meant) for first, piece in pieces}
+    return {
+        tokens[at].start: (len(piece.typed), piece.meant) if at == first else None
+        for at, (first, piece) in enumerate(pieces)
+        if piece.typed != piece.meant
+    }

@@ -1,7 +1,7 @@
 """Fit the English "asr" source: its tables, its two rankers and its threshold."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from random import Random
 
 from rapidfuzz.distance import Levenshtein
@@ -11,10 +11,10 @@ from ondevice.engine.english import segment
 from ondevice.engine.english.lexicon import Lexicon
 from ondevice.engine.english.mishearings import Mishearings
 from ondevice.engine.english.network import Network
+from ondevice.engine.english.pipeline import MISFIRE
 from ondevice.engine.english.pronounce import Pronouncer, from_phonemes
 from ondevice.engine.english.propose import Proposer, Site
 from ondevice.engine.pipeline import Doubt
-from ondevice.engine.rank import Floats
 from ondevice.evaluation import english
 from ondevice.training.english.folder import EnglishFolder
 from ondevice.training.english.mishearing_tables import mishearing_tables, right_words, spoken
@@ -24,11 +24,11 @@ from ondevice.training.english.ranker_sets import SPEECH, held_out_lines, right_
 from ondevice.training.english.table_sets import misspellings
 from ondevice.training.english.transcript_style import is_style
 from ondevice.training.folder import SIZE_EXPONENT, Pair
-from ondevice.training.study import FOLDS, Cases, FitSet, Fitted, JoinedStudy, Measure, fold_of
+from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED
+from ondevice.training.study import FOLDS, FitSet, Fitted, JoinedStudy, Measure, fold_of
 
 DAMAGE = 3.0  # a right word made wrong costs as much as this many fixes gain
 PAIRS_PER_QUARTER = 900  # of each file
-HOPELESS_STAKE = 0.2  # to change a wrong word that no option mends does little harm
 SOUND_ALIKE_RATE, MISSPELT_RATE = 0.06, 0.1
 RIGHT_TEXT_WEIGHT, SYNTHETIC_WEIGHT, WRITTEN_WEIGHT = 5.0, 0.7, 1.0
 
@@ -38,17 +38,8 @@ def _worth(counts: Counter[str]) -> float:
 
 
 class SpeechStudy(EnglishStudy):
-    source, measure = "asr", Measure(english.tally, english.figures, _worth)
+    source, measure = "asr", Measure(english.tally, english.figures, _worth, MISFIRE)
     steps = 4000
-
-    def _cases(self, sites: Sequence[Site], features: Sequence[Floats]) -> Cases:
-        cases, stakes = super()._cases(sites, features), []
-        for site, doubt, answer in zip(sites, cases.doubts, cases.answers, strict=True):
-            heard, said = self.pairs[doubt.text]
-            word = heard.count(" ", 0, self._places[site.sentence].tokens[site.word].start)
-            hopeless = answer < 0 and word not in right_words(heard.split(), said.split())
-            stakes.append(HOPELESS_STAKE if hopeless else 1.0)
-        return cases._replace(stakes=stakes)
 
     def _answer(self, site: Site, doubt: Doubt) -> int:
         """The change that mends the most words, among those that write only what was said.
@@ -56,17 +47,19 @@ class SpeechStudy(EnglishStudy):
         A recogniser's errors run together, so they can't be lined up one by one.
         """
         heard, said = self.pairs[doubt.text]
-        words, answer = said.split(), -1
+        at = heard.count(" ", 0, self._places[site.sentence].tokens[site.word].start)
+        words = said.split()
+        answer = ALREADY_RIGHT if at in right_words(heard.split(), words) else UNMENDED
         least = Levenshtein.distance(heard.split(), words)
         for index, change in enumerate(doubt.changes() if least else ()):
-            if f" {change.replacement} " in f" {said} " and not is_style(
-                heard[change.start : change.end].split(),
-                change.replacement.split(),
-                self._proposer.lexicon,
-            ):
-                distance = Levenshtein.distance(splice(heard, [change]).split(), words)
-                if distance < least:
+            if f" {change.replacement} " not in f" {said} ":
+                continue
+            if (distance := Levenshtein.distance(splice(heard, [change]).split(), words)) < least:
+                old, new = heard[change.start : change.end].split(), change.replacement.split()
+                if not is_style(old, new, self._proposer.lexicon):
                     least, answer = distance, index
+                elif answer == UNMENDED:
+                    answer = ALREADY_RIGHT
         return answer
 
 

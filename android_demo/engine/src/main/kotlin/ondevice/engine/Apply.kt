@@ -3,7 +3,7 @@ package ondevice.engine
 import java.util.BitSet
 import kotlin.math.round
 
-// Stage 4: choose edits that pass the threshold and don't overlap, and make them.
+// Stage 4: choose the surest edits that don't overlap, and make them.
 
 private const val ALTERNATIVES = 3
 private const val LEAST_ALTERNATIVE = 0.01
@@ -30,7 +30,7 @@ internal class Taken {
     fun isFree(start: Int, end: Int): Boolean = (start until end).none(units::get)
 }
 
-internal fun choose(text: String, choices: List<Choice>, threshold: Double): List<Edit> =
+internal fun choose(text: String, choices: List<Choice>): List<Edit> =
     buildList {
         val spans =
             choices
@@ -40,7 +40,7 @@ internal fun choose(text: String, choices: List<Choice>, threshold: Double): Lis
         val taken = Taken()
         for (ranked in spans.values) {
             val best = ranked[0].toEdit(text, automatic = true)
-            if (best.confidence < threshold || !taken.isFree(best.start, best.end)) continue
+            if (!taken.isFree(best.start, best.end)) continue
             taken.add(best.start, best.end)
             if (best.replacement == best.original) continue
             val likely =

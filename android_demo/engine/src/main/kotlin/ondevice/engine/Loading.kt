@@ -12,6 +12,7 @@ import ondevice.engine.english.EnglishNearMisses
 import ondevice.engine.english.ErrorModel
 import ondevice.engine.english.Hat
 import ondevice.engine.english.Lexicon
+import ondevice.engine.english.MISFIRE
 import ondevice.engine.english.Mishearings
 import ondevice.engine.english.Pronouncer
 import ondevice.engine.english.Proposer
@@ -63,8 +64,9 @@ internal class Loading(private val bundle: Bundle, private val sessions: Session
     private fun assemble(usual: Doubter, nearMisses: Doubter, keystrokes: Keystrokes): Loaded {
         val pullThresholds =
             Source.entries.associateWith { own["thresholds"].real(it.ordinal).toDouble() }
+        val misfire = if (bundle.language == Language.ENGLISH) MISFIRE else 1.0
         return Loaded(
-            Pipeline(usual, bySource(rankers), bundle.thresholds),
+            Pipeline(usual, bySource(rankers), bundle.thresholds, misfire),
             Pipeline(nearMisses, bySource(own), pullThresholds),
             keystrokes,
         )

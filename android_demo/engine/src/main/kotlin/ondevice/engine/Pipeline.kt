@@ -26,14 +26,21 @@ internal data class Request(
  * One place in a text, and the changes that might mend it, with a row of features for each. Few
  * doubts get far enough to need their changes spelt out.
  *
- * @param settled The changes' probabilities, if no ranker need be asked.
+ * @param settled The ranking, if no ranker need be asked.
  */
 internal class Doubt(
     val features: List<DoubleArray>,
-    private val settled: List<Double>? = null,
+    private val settled: Ranking? = null,
     val changes: () -> List<Change>,
 ) {
-    fun probabilities(ranker: Ranker): List<Double> = settled ?: ranker.probabilities(features)
+    fun ranking(ranker: Ranker): Ranking = settled ?: ranker.rank(features)
+
+    /** The best change, and its rivals for the same span. */
+    fun choices(ranking: Ranking): List<Choice> {
+        val found = ranking.chances.zip(changes(), ::Choice)
+        val (start, end) = found.maxBy { it.confidence }.change
+        return found.filter { it.change.start == start && it.change.end == end }
+    }
 }
 
 /** Stages 1 and 2: segment and propose. */
@@ -46,18 +53,18 @@ internal class Pipeline(
     val doubter: Doubter,
     val rankers: Map<Source, Ranker>,
     private val thresholds: Map<Source, Double>,
+    private val misfire: Double = 1.0,
 ) {
-    /** [least] replaces the source's threshold. */
+    /** [least] is a confidence, which replaces the source's threshold of safety. */
     fun edits(text: String, request: Request, least: Double?): List<Edit> {
         val threshold = least ?: thresholds.getValue(request.source)
         val ranker = rankers.getValue(request.source)
         val choices =
             doubter.doubts(text, request).flatMap { doubt ->
-                val probabilities = doubt.probabilities(ranker)
-                if (confidence(probabilities.max()) >= threshold)
-                    probabilities.zip(doubt.changes(), ::Choice)
-                else emptyList()
+                val ranking = doubt.ranking(ranker)
+                val safety = ranking.safety(if (least == null) misfire else 1.0)
+                if (safety >= threshold) doubt.choices(ranking) else emptyList()
             }
-        return choose(text, choices.toList(), threshold)
+        return choose(text, choices.toList())
     }
 }

@@ -109,13 +109,14 @@ class ConformanceTest {
         pipeline.doubter
             .doubts(call.text, request)
             .map { doubt ->
-                val probabilities = doubt.probabilities(pipeline.rankers.getValue(call.source))
+                val ranking = doubt.ranking(pipeline.rankers.getValue(call.source))
                 val options = doubt.changes().withIndex().sortedBy { sortKey(it.value) }
                 options.joinToString("") { sortKey(it.value) } to
                     options.map { (at, change) ->
                         buildMap {
                             put("change", listOf(change.start, change.end, change.replacement))
-                            put("confidence", probabilities[at])
+                            put("confidence", ranking.chances[at])
+                            put("already_right", ranking.alreadyRight)
                             if (call.withFeatures) put("features", doubt.features[at].asList())
                         }
                     }

@@ -18,6 +18,9 @@ private const val CERTAIN = 0.9
 /** The network writes its own option for an unlisted word unless the screen is this sure. */
 private const val SURE = 0.7
 
+/** A wrong word for a wrong one does this share of the harm of a wrong word for a right one. */
+internal const val MISFIRE = 0.12
+
 /** English from text to doubts: segment, propose, screen, and ask HAT. */
 internal class English(
     private val network: Hat,
@@ -47,8 +50,9 @@ internal class English(
         val doubted = ArrayList<Site>()
         for (site in proposed) {
             val features = describer.describe(site)
-            val chances = stages.screen.probabilities(features)
-            val best = chances.max()
+            val ranking = stages.screen.rank(features)
+            val chances = ranking.chances
+            val best = ranking.best
             if (best >= LEAST_DOUBTED && best < CERTAIN) {
                 doubted +=
                     Site(
@@ -57,7 +61,7 @@ internal class English(
                     )
                 if (!sentence.isListed(site.word) && best < SURE) unsure += site.word
             } else if (best >= LEAST_SCREENED) {
-                settled += Doubt(features, chances) { changes(place, sentence, site) }
+                settled += Doubt(features, ranking) { changes(place, sentence, site) }
             }
         }
         return settled +
