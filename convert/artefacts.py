@@ -20,7 +20,7 @@ class Builder:
         self._source = source
 
     def build(self, target: Target, folder: Path) -> None:
-        base, checkpoint = self._source.base, self._source.checkpoint
+        base, rankers, checkpoint = self._source.base, self._source.rankers, self._source.checkpoint
         folder.mkdir(parents=True)
         if target.format == "coreml":
             self._programs.save(folder, target.precision)
@@ -29,8 +29,9 @@ class Builder:
             if target.format == "ort":
                 convert_to_ort(folder)
         for name in (*bundle.FITTED, bundle.NOTICE):
-            shutil.copyfile(base.folder / name, folder / name)
-        write_manifest(folder, base.language, checkpoint, base.thresholds, *target)
+            origin = rankers if name == bundle.RANKER else base
+            shutil.copyfile(origin.folder / name, folder / name)
+        write_manifest(folder, base.language, checkpoint, rankers.thresholds, *target)
 
     @cached_property
     def _programs(self) -> "Programs":

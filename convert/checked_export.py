@@ -43,9 +43,11 @@ def export(
 
 
 def _checked(source: Source, targets: Sequence[Target], scratch: Path) -> Iterator[output.Entry]:
-    print(f"{source.name}, with the tables and rankers of {source.base.folder}")
+    print(f"{source.name}, with the tables of {source.base.folder}")
+    if source.rankers != source.base:
+        print(f"  and the rankers of {source.rankers.folder}")
     if not source.fitted:
-        print("  Those rankers were fitted on another network, so corrections may be worse.")
+        print("  The rankers were fitted on another network, so corrections may be worse.")
     print(_ROW.format(*_TITLES, "check"), flush=True)
     builder, reference = Builder(source), Reference(source)
     for target in targets:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from convert.sources import Source
 from convert.targets import Target
 from ondevice.engine import apply
-from ondevice.engine.bundle import TABLES, Bundle
+from ondevice.engine.bundle import RANKER, TABLES, Bundle, by_source
 from ondevice.engine.chinese.pipeline import Chinese
 from ondevice.engine.english.network import Floats
 from ondevice.engine.english.pipeline import English
@@ -33,7 +33,7 @@ class Runner:
     def of_checkpoint(cls, source: Source) -> "Runner":
         model = source.model
         network = TorchNetwork(model) if isinstance(model, Hat) else _TorchSpellGcn(model)
-        return cls(_with_network(source.base, network))
+        return cls(_with_network(source, network))
 
     @classmethod
     def of_bundle(cls, source: Source, target: Target, folder: Path) -> "Runner":
@@ -43,7 +43,7 @@ class Runner:
 
         english = isinstance(source.model, Hat)
         network = (coreml_networks.CoreMlHat if english else coreml_networks.CoreMlSpellGcn)(folder)
-        return cls(_with_network(source.base, network), not coreml_networks.CAN_PREDICT)
+        return cls(_with_network(source, network), not coreml_networks.CAN_PREDICT)
 
     def correct(self, texts: Sequence[str]) -> list[str]:
         edits = self.pipeline.edits(texts, Options(), None)
@@ -77,8 +77,12 @@ class _TorchSpellGcn:
         return logits.log_softmax(-1)[0].numpy()
 
 
-def _with_network(base: Bundle, network: Any) -> Pipeline:
-    pipeline = base.load(threads=1).usual
+def _with_network(source: Source, network: Any) -> Pipeline:
+    pipeline = source.base.load(threads=1).usual
     if isinstance(pipeline.language, English):
         return replace(pipeline, language=replace(pipeline.language, network=network))
-    return replace(pipeline, language=Chinese(map_arrays(base.folder / TABLES), network))
+    return Pipeline(
+        Chinese(map_arrays(source.base.folder / TABLES), network),
+        by_source(map_arrays(source.rankers.folder / RANKER)),
+        source.rankers.thresholds,
+    )

@@ -19,7 +19,7 @@ class Source:
     checkpoint: Path
     model: Hat | SpellGcn
     base: Bundle
-    fitted: bool  # whether the base's rankers were made with this checkpoint
+    rankers: Bundle  # gives the rankers and thresholds, in place of the base's
 
     @classmethod
     def open(cls, checkpoint: Path) -> "Source":
@@ -41,7 +41,26 @@ class Source:
                 f"the checkpoint {checkpoint} has other characters than the tables of "
                 f"{base.folder}: keep it beside the bundle/ of its run"
             )
-        return cls(_name(checkpoint), checkpoint, model, base, _origin(base) == checksum)
+        rankers = base if english else _own_rankers(checkpoint, base)
+        return cls(_name(checkpoint), checkpoint, model, base, rankers)
+
+    @property
+    def fitted(self) -> bool:
+        """Whether the rankers were made with this checkpoint."""
+        return _origin(self.rankers) == bundle.checksum(self.checkpoint)
+
+
+def _own_rankers(checkpoint: Path, base: Bundle) -> Bundle:
+    """A large bundle may keep its manifest and rankers in a folder of its checkpoint's name."""
+    folder = checkpoint.with_suffix("")
+    if not (folder / bundle.MANIFEST).is_file():
+        return base
+    own = Bundle.open(folder)
+    tables = own.checksums[bundle.TABLES] == base.checksums[bundle.TABLES]
+    if not tables or _origin(own) != bundle.checksum(checkpoint):
+        return base
+    own.verify_file(bundle.RANKER)
+    return own
 
 
 def alphabet(base: Bundle) -> Alphabet:

@@ -16,9 +16,11 @@ import torch
 import transformers
 from conftest import ROOT, tiny_hat
 from onnx import numpy_helper
+from safetensors.numpy import load_file, save_file
 
 from convert import artefacts, coreml_networks, coreml_shapes, export, parity, targets
 from convert.coreml_replay import Replay
+from convert.runners import Runner
 from convert.sources import Source, alphabet
 from convert.targets import Target
 from ondevice import Corrector
@@ -244,6 +246,29 @@ def test_a_teacher_exports(command, tmp_path):
     assert len(report(tmp_path / "out")) == 3
     graph = onnx.load(tmp_path / "out" / "teacher" / "onnx-int8" / "spellgcn.onnx").graph
     assert sum(node.op_type == "MatMul" for node in graph.node) == 2  # those of attention
+
+
+def test_rankers_beside_a_checkpoint_are_used_only_if_made_from_it(command, tmp_path):
+    checkpoint, own = tmp_path / "large.safetensors", tmp_path / "large"
+    save_checkpoint(tiny_spellgcn(), checkpoint)
+    shutil.copytree(BUILT_IN / "zh", own)
+    arrays = load_file(own / bundle.RANKER)
+    save_file(arrays | {"ranker.2.bias": arrays["ranker.2.bias"] + 9}, own / bundle.RANKER)
+    write_manifest(own, "zh", checkpoint, {"keyboard": 0.3, "asr": 0.4})
+    for path in own.iterdir():
+        if path.name not in (bundle.MANIFEST, bundle.RANKER):
+            path.unlink()
+
+    assert command(checkpoint, *ONE) == ""
+    made = Bundle.open(tmp_path / "out" / "large" / "onnx-int8")
+    assert made.thresholds == {"keyboard": 0.3, "asr": 0.4}
+    assert made.checksums[bundle.RANKER] == checksum(own / bundle.RANKER)
+    assert Runner.of_checkpoint(Source.open(checkpoint)).pipeline.thresholds == made.thresholds
+
+    retrained = tiny_spellgcn()
+    retrained.bias.data += 1
+    save_checkpoint(retrained, checkpoint)
+    assert Source.open(checkpoint).rankers.folder == BUILT_IN / "zh"
 
 
 def corrupt_onnx(folder):

@@ -22,7 +22,7 @@ DEFAULT_TEACHER_TOKENS = 1_000_000
 
 def launch(options: argparse.Namespace) -> None:
     recipe, kind = options.recipe, options.init and checkpoint_kind(options.init)
-    fitting = {"ranker": (HAT, STUDENT), TEACHER: (TEACHER,), STUDENT: (STUDENT,)}
+    fitting = {"ranker": (HAT, STUDENT, TEACHER), TEACHER: (TEACHER,), STUDENT: (STUDENT,)}
     if kind and kind not in fitting.get(recipe, (HAT,)):
         raise ValueError(f"{options.init} holds a {kind}, from which {recipe} can't start")
     if options.teacher and checkpoint_kind(options.teacher) == HAT:

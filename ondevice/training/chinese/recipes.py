@@ -18,7 +18,7 @@ from ondevice.engine.ngrams import STEP
 from ondevice.engine.tables import Arrays, map_arrays
 from ondevice.export.manifest import require_replaceable
 from ondevice.models.checkpoint import load_checkpoint, save_checkpoint
-from ondevice.models.extractors import Bert, Student, StudentConfig, bert_vocabulary
+from ondevice.models.extractors import Bert, BertConfig, Student, StudentConfig, bert_vocabulary
 from ondevice.models.spellgcn import Folded, SpellGcn
 from ondevice.training.bundles import built_in_tables, write_bundle
 from ondevice.training.chinese import table_sets
@@ -127,20 +127,24 @@ def _new_model(run: Run[ChineseFolder], tables: Arrays, extractor: Bert | Studen
 
 
 def _new_student(run: Run[ChineseFolder], tables: Arrays) -> SpellGcn:
-    """Its embeddings start as the principal components of BERT's."""
-    alphabet, config = Alphabet(tables), StudentConfig()
-    model = _new_model(run, tables, Student(config, len(alphabet.tokens)))
+    model = _new_model(run, tables, Student(StudentConfig(), len(Alphabet(tables).tokens)))
+    borrow_embeddings(model, run.bert, tables)
+    return model
+
+
+def borrow_embeddings(model: SpellGcn, bert: BertConfig, tables: Arrays) -> None:
+    """Start a student's embeddings as the principal components of BERT's."""
+    width = model.extractor.embeddings().shape[1]
     log_frequencies = torch.tensor(-STEP * tables["ngrams.unigrams"], dtype=torch.float32)
-    source = Bert(run.bert, alphabet.characters).embeddings()
+    source = Bert(bert, model.characters).embeddings()
     # Rare characters, of which BERT learnt little, should not choose the directions.
     weights = (log_frequencies / 4).softmax(0)[:, None]
     source = source - (weights * source).sum(0)
-    directions = torch.linalg.svd(source * weights.sqrt(), full_matrices=False).Vh[: config.width]
+    directions = torch.linalg.svd(source * weights.sqrt(), full_matrices=False).Vh[:width]
     projected = source @ directions.T
     with torch.no_grad():
         model.extractor.embeddings()[:, : len(directions)] = projected / projected.std()
         model.bias.copy_(log_frequencies - log_frequencies.max())
-    return model
 
 
 def _lessons(run: Run[ChineseFolder], checkpoint: Path, examples: Examples) -> Lessons:
