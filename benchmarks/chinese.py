@@ -43,6 +43,17 @@ def correct_alone(model: SpellGcn, alphabet: Alphabet, texts: Sequence[str]) -> 
     return ["".join(characters) for characters in outputs]
 
 
+def checkpoint(system: str) -> Path:
+    return CHECKPOINTS / f"spellgcn-{system}.safetensors"
+
+
+def outputs_of(system: str, texts: Sequence[str]) -> list[str]:
+    if system == "pipeline":
+        return [result.text for result in Corrector().correct_batch(texts)]
+    model = load_checkpoint(checkpoint(system), SpellGcn)
+    return correct_alone(model, Alphabet(built_in_tables("zh")), texts)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", type=Path, nargs="+")
@@ -50,16 +61,10 @@ def main() -> None:
     parser.add_argument("--first", type=int, metavar="N", help="read only so many pairs of a file")
     options = parser.parse_args()
 
-    alphabet = Alphabet(built_in_tables("zh"))
     for system in options.systems:
         for path in options.pairs:
             pairs = read_pairs(path)[: options.first]
-            sources = [source for source, _ in pairs]
-            if system == "pipeline":
-                outputs = [result.text for result in Corrector().correct_batch(sources)]
-            else:
-                model = load_checkpoint(CHECKPOINTS / f"spellgcn-{system}.safetensors", SpellGcn)
-                outputs = correct_alone(model, alphabet, sources)
+            outputs = outputs_of(system, [source for source, _ in pairs])
             tallies = (chinese.tally(*p, output) for p, output in zip(pairs, outputs, strict=True))
             print(f"{system:9} {path.stem:9}", chinese.figures(tallies), flush=True)
 

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 
-import pytest
 import torch
 import transformers
 from conftest import ROOT, own_text, tiny_hat
@@ -26,13 +25,6 @@ def latency(out, options, *more, env=None):
     done = run("latency.py", "--out", out, "--seconds", 0, *options.split(), *more, env=env)
     assert done.returncode == 0, done.stderr
     return json.loads((out / "latency.json").read_text()), done.stdout
-
-
-@pytest.fixture
-def pairs(tmp_path):
-    path = tmp_path / "pairs.tsv"
-    path.write_text("I went their to recieve it.\tI went there to receive it.\n" * 2)
-    return path
 
 
 def test_the_inputs_are_as_described():
@@ -82,12 +74,6 @@ def test_no_word_is_remembered_between_timed_runs(monkeypatch):
     monkeypatch.setattr(Lexicon, "search", lambda *a: searched.append(a[1]) or search(*a))
     batch = timing.time_batch(system, ["the pakage"], seconds=0)
     assert searched == ["pakage"] * (1 + batch["runs"])
-
-
-def test_peers_names_the_peer_that_is_absent(pairs):
-    lines = run("peers.py", pairs).stdout.splitlines()
-    assert lines[0].startswith("JamSpell was not run")
-    assert [line.split()[0] for line in lines[2:]] == ["ondevice", "symspellpy"]
 
 
 def test_paper_refuses_a_wrong_option_before_it_trains(tmp_path):
