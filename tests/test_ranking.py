@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from ondevice.engine.apply import Change
 from ondevice.engine.pipeline import Doubt, Options, Pipeline
 from ondevice.engine.rank import Ranker, Ranking
+from ondevice.training.english.ranker_fit import MEASURE
 from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED, fit_ranker
+from ondevice.training.study import Cases, FitSet, Study
 
 share = st.floats(0.01, 1)
 
@@ -58,3 +60,17 @@ def test_the_threshold_judges_safety_and_min_confidence_judges_confidence(least,
     pipeline = Pipeline(Doubting(), {"keyboard": Doubting()}, {"keyboard": 0.8}, misfire=0.1)
     [edits] = pipeline.edits(["teh cat"], Options(), least)
     assert [(edit.replacement, edit.confidence) for edit in edits] == [(new, 0.5) for new in made]
+
+
+def test_sure_edits_are_counted_once_and_by_set():
+    study = Study({"a": FitSet([("x y", "z y")], 1), "b": FitSet([("y", "y")], 1)}, MEASURE)
+
+    def doubt(text, start):
+        return Doubt(text, np.zeros((1, 1)), lambda: [Change(start, start + 1, "z")])
+
+    cases = Cases([doubt(0, 0), doubt(0, 0), doubt(0, 2), doubt(1, 0)], [0, 0, -1, -1])
+    rankings = [Ranking(np.array([chance]), 1 - chance) for chance in (0.95, 0.99, 0.91, 0.9)]
+    assert study.sure_edits(cases, rankings) == {
+        "a": {"sure_edits": 2, "sure_and_right": 1},
+        "b": {"sure_edits": 0, "sure_and_right": 0},
+    }

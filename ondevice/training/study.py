@@ -9,7 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from ondevice.engine import apply
-from ondevice.engine.apply import Choice
+from ondevice.engine.apply import Change, Choice
 from ondevice.engine.pipeline import Doubt, Language, Options, rank
 from ondevice.engine.rank import Ranker, Ranking
 from ondevice.engine.tables import Arrays
@@ -23,6 +23,7 @@ THRESHOLDS = (
     + [0.999]
 )
 UNFITTED_ASR_THRESHOLD = 0.99
+SURE = 0.9
 
 # For each of THRESHOLDS, the counts of each pair.
 Tallies = dict[float, list[Counter[str]]]
@@ -133,9 +134,23 @@ class Study:
 
     def validate(self, cases: Cases) -> tuple[float, Report]:
         """The best threshold, and each set's figures there."""
-        tallies = self.tallies(cases.doubts, self.cross_validate(cases))
-        best = self.best_threshold(tallies)
-        return best, {name: self.figures(tallies[best], name) for name in dict.fromkeys(self.names)}
+        rankings = self.cross_validate(cases)
+        tallies = self.tallies(cases.doubts, rankings)
+        best, sure = self.best_threshold(tallies), self.sure_edits(cases, rankings)
+        return best, {name: self.figures(tallies[best], name) | sure[name] for name in sure}
+
+    def sure_edits(self, cases: Cases, rankings: Sequence[Ranking]) -> Report:
+        """For each set, how many edits have a confidence over SURE, and how many are right."""
+        edits: dict[str, dict[tuple[int, Change], bool]] = {name: {} for name in self.names}
+        for doubt, answer, ranking in zip(*cases, rankings, strict=True):
+            if ranking.best > SURE:
+                at = int(ranking.chances.argmax())
+                # The doubts of neighbouring words may offer one edit.
+                edits[self.names[doubt.text]][doubt.text, doubt.changes()[at]] = at == answer
+        return {
+            name: {"sure_edits": len(found), "sure_and_right": sum(found.values())}
+            for name, found in edits.items()
+        }
 
     def conclude(self, cases: Cases, language: Language, speech: list[Pair], asr: Arrays) -> Fitted:
         """The ranker and both thresholds.
