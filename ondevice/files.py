@@ -46,7 +46,7 @@ def exact_encoding(file: io.BufferedReader, encoding: str) -> str:
 
 def stream_lines(file: BinaryIO, name: object, encoding: str) -> Iterator[str]:
     """The lines of a file as they are needed, with their ends."""
-    advice = "name its encoding with --encoding"
+    advice = "name its encoding with --encoding, such as gbk, cp1252 or utf-16-le"
     text = io.TextIOWrapper(file, encoding, errors="surrogateescape", newline="")
     try:
         for number, line in enumerate(text, 1):

@@ -90,7 +90,7 @@ def timings(words):
         ("<i>teh</i> end", "<i>the</i> end"),
         ('{\\an8}<font face="teh">teh</font>', '{\\an8}<font face="teh">the</font>'),
         ("<b>t</b>eh &amp; teh", "<b>t</b>he &amp; the"),
-        ("some<00:00:01.500><c> thing</c>", "some<00:00:01.500><c>thing</c>"),
+        ("some<00:00:01.500><c> thing</c>", "something<00:00:01.500><c></c>"),
         ("<v Mateh>teh</v>", "<v Mateh>the</v>"),
         ("- Mateh: teh\n- <i>Mateh 2: teh</i>", "- Mateh: the\n- <i>Mateh 2: the</i>"),
         ("&gt;&gt; Mateh: teh", "&gt;&gt; Mateh: the"),
@@ -235,6 +235,12 @@ def test_whisper_in_chinese(lead):
     written, meant = (whisper(["去", "公", last, "吧"], lead=lead) for last in "圆园")
     meant["segments"][0]["tokens"] = []
     assert rewrite_json(written) == meant
+
+
+def test_whisper_words_in_another_case_follow():
+    words = [{"word": "Teh", "start": 0, "end": 1}]
+    new = rewrite_json({"segments": [{"text": "teh end", "words": words}]})
+    assert timings(new["segments"][0]["words"]) == [("the", 0, 1)]
 
 
 def test_whisper_with_one_list_of_bare_words():

@@ -193,3 +193,47 @@ def test_any_text_and_list_give_sound_edits_that_can_all_be_rejected(corrector, 
 def test_a_typed_homophone_goes_only_where_it_does_not_fit(corrector, name, right, typed, meant):
     results = corrector.correct_batch([right, typed], words=[name])
     assert [result.text for result in results] == [right, meant]
+
+
+@pytest.mark.parametrize("source", ["keyboard", "asr"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Marc", "mark your calendars"),
+        ("Neil", "please kneel down"),
+        ("Cole", "we burn coal for heat"),
+        ("Jim", "the gym is closed"),
+        ("Wright", "turn left at the light"),
+        ("Mary", "we had a merry time"),
+        ("杨光", "今天阳光很好"),
+        ("李想", "他的理想很远大"),
+    ],
+)
+def test_an_ordinary_word_stays_where_no_name_is_expected(corrector, source, name, text):
+    assert corrector.correct(text, source=source, words=[name]).text == text
+
+
+@pytest.mark.parametrize(
+    ("name", "heard", "said"),
+    [
+        ("Jim", "i spoke to gym yesterday", "i spoke to Jim yesterday"),
+        ("杨光", "请把文件发给阳光", "请把文件发给杨光"),
+    ],
+)
+def test_an_ordinary_word_goes_where_a_name_is_expected(corrector, name, heard, said):
+    assert corrector.correct(heard, source="asr", words=[name]).text == said
+
+
+@pytest.mark.parametrize(
+    ("entry", "before", "text"),
+    [
+        ("Kubernetes", "We run Kubern", "etes at work"),
+        ("Ana Grafana", "ask Ana Gra", "fana about it"),
+        ("teh tarik", "", "I would like some teh\ntarik with it"),
+        ("hot teh", "", "I would like some hot\r\nteh best one"),
+        ("图书官", "", "我们明天去图书，官看书"),
+        ("去公圆", "", "他每天早上都去\n公圆跑步"),
+    ],
+)
+def test_an_entry_stays_across_a_seam(corrector, entry, before, text):
+    assert corrector.correct(text, before=before, words=[entry]).text == text

@@ -33,6 +33,27 @@ def test_the_best_choice(corrector, marked, first):
     assert offered(corrector, marked, words=words)[0][:2] == first
 
 
+@pytest.mark.parametrize(
+    ("entry", "marked", "first"),
+    [
+        ("Coca-Cola", "a can of Coca-Co|", ("Coca-Co", "Coca-Cola")),
+        ("Jean-Luc", "(Jean-Lu|", ("Jean-Lu", "Jean-Luc")),
+        ("Müller", "ask Mül|", ("Mül", "Müller")),
+        ("Ana Müller", "ask Ana Mül|", ("Mül", "Müller")),
+        ("Émile", "ask É|", ("É", "Émile")),
+        ("Node.js", "we use Node.j|", ("Node.j", "Node.js")),
+        ("GPT-4", "we use gpt-|", ("gpt-", "GPT-4")),
+        ("O'Driscoll", "ask O'Dr|", ("O'Dr", "O'Driscoll")),
+    ],
+)
+def test_an_entry_is_completed_past_any_mark(corrector, entry, marked, first):
+    assert offered(corrector, marked, words=[entry])[0][:2] == first
+
+
+def test_one_capital_and_an_apostrophe_are_no_shout(corrector):
+    assert offered(corrector, "I think I'|")[0][1] in ("I'm", "I'll", "I've", "I'd")
+
+
 def test_the_context_orders_completions(corrector):
     assert offered(corrector, "a cup of c|")[0][1] == "coffee"
     assert offered(corrector, "a cup of |")[0][1] in ("coffee", "tea")

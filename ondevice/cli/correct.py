@@ -49,6 +49,8 @@ def run(options: argparse.Namespace) -> None:
     kind = _format(options)
     if options.json and options.input and options.output and _same(options.input, options.output):
         raise ValueError("--json would replace the input with JSON: give -o another file")
+    if options.words and options.output and _same(options.words, options.output):
+        raise ValueError("-o would replace the list of --words: give it another file")
     read = READERS[kind] if options.field is None else partial(jsonl.read, field=options.field)
     correct = correct_each(options, "keyboard" if kind == "text" else "asr")
     on_terminal = options.output is None and sys.stdout.isatty()

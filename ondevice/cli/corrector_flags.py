@@ -12,7 +12,8 @@ from ondevice.engine.bundle import SOURCES
 from ondevice.files import read_lines
 from ondevice.formats.context import Correct
 
-_SEPARATOR = re.compile("[,;，、；]")
+# A comma and a space may stand in a name, but no list has these on every line.
+_COLUMNS = re.compile(r"[,;](?! )|[，、；]|[,;].*[,;]|[,;] [\d.]+$")
 
 
 def add_corrector_flags(parser: argparse.ArgumentParser, source: str = "keyboard") -> None:
@@ -51,13 +52,14 @@ def _corrector(options: argparse.Namespace) -> Corrector:
 
 def _words(path: Path) -> Vocabulary:
     lines = read_lines(path)
-    if path.suffix.lower() == ".json" or "".join(lines).lstrip().startswith("{"):
+    filled = list(filter(None, map(str.strip, lines)))
+    advice = "put each entry on a line of its own"
+    if re.match(r'\[\s*"', "".join(filled)):
+        raise ValueError(f"{path} is a JSON array: {advice}")
+    if path.suffix.lower() == ".json" or "".join(filled).startswith("{"):
         return Vocabulary.load(path)
-    filled = [line for line in lines if line.strip()]
-    if len(filled) == 1 and len(_SEPARATOR.findall(filled[0])) > 1:
-        raise ValueError(
-            f"{path} has a whole list on one line: put each entry on a line of its own"
-        )
+    if filled and all(map(_COLUMNS.search, filled)):
+        raise ValueError(f"{path} has commas or semicolons between its values: {advice}")
     vocabulary = Vocabulary()
     for number, line in enumerate(lines, 1):
         try:

@@ -19,7 +19,9 @@ class Keystrokes(Protocol):
     def are_valid(self, texts: Sequence[str]) -> list[bool]:
         """Whether each is right in some context."""
 
-    def word_at(self, text: str, cursor: int) -> range | None: ...
+    def word_at(
+        self, text: str, cursor: int, lists: tuple[frozenset[str], ...]
+    ) -> range | None: ...
 
     def choices(
         self, text: str, word: range, lists: tuple[frozenset[str], ...], limit: int
@@ -43,7 +45,7 @@ class Loaded:
         return self._place(found, texts, markup.recent(options.before))
 
     def suggestions(self, text: str, cursor: int, options: Options, limit: int) -> list[Edit]:
-        word = self.keystrokes.word_at(text, cursor)
+        word = self.keystrokes.word_at(text, cursor, options.words)
         if word is None:
             return []
         typed = [text[word.start : word.stop] + " "]  # the word is finished, and its phrase isn't

@@ -15,7 +15,9 @@ def by_character(edits: Iterable[Edit]) -> Changes:
     changes = {}
     for edit in edits:
         old, new = re.split(r"(\s+)", edit.original), re.split(r"(\s+)", edit.replacement)
-        if len(old) != len(new) or "" in old:  # else word for word, so that each keeps its times
+        if len(new) == 1 and "" not in old:  # a merged word stands whole before any tag or time
+            new += [""] * (len(old) - 1)
+        elif len(old) != len(new) or "" in old:  # else word for word, so that each keeps its times
             old, new = [edit.original], [edit.replacement]
         parts = (part for pair in zip(old, new, strict=True) for part in _spread(*pair))
         for at, (character, part) in enumerate(zip(edit.original, parts, strict=True), edit.start):

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
+from ondevice.engine.markup import lower_case
 from ondevice.formats.timed_words import Span
 
 
 def locate(parts: Sequence[str], text: str) -> list[Span | None]:
     """Where each part is, less its outer spaces; None for one that the text doesn't have."""
-    # Letters and digits alone are aligned, since the copies differ in spacing and punctuation.
+    # The copies differ in case, spacing and punctuation.
+    parts, text = list(map(lower_case, parts)), lower_case(text)
     offsets = [at for at, character in enumerate(text) if character.isalnum()]
     letters = ["".join(filter(str.isalnum, part)) for part in parts]
     alignment = Levenshtein.opcodes(

@@ -26,7 +26,7 @@ class ChineseKeystrokes:
         row = np.array([self._source.alphabet.numbers.get(c, UNKNOWN) for c in text])
         return len(text) == 1 or bool(self._source.lexicon.zipfs(row, len(text))[0])
 
-    def word_at(self, text: str, cursor: int) -> range | None:
+    def word_at(self, text: str, cursor: int, lists: tuple[frozenset[str], ...]) -> range | None:
         """The run of characters before the cursor, as far back as a word can reach."""
         start = cursor
         while start > max(cursor - LONGEST_ENTRY, 0) and ord(text[start - 1]) in HAN:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ondevice.engine.apply import Change
 from ondevice.engine.chinese.candidates import ORDER, CandidateSource
 from ondevice.engine.chinese.features import LIMIT, reading
+from ondevice.engine.chinese.lexicon import LONGEST_WORD
 from ondevice.engine.chinese.pipeline import bare, passages
 from ondevice.engine.chinese.propose import MARGIN
 from ondevice.engine.chinese.segment import FIRST_CHARACTER, FOREIGN, HAN, UNKNOWN
@@ -24,6 +25,9 @@ LONGEST_ENTRY = 12
 MOST_OPTIONS = 5
 # Characters stay if they are tied to their context by so many nats more than the entry would be.
 FITTING = 3.0
+# A word gives way to a name only where that, or a pronoun, is tied to the context by so many more.
+BETTER_FITTING, PRONOUN = 3.0, "他"
+FAR_COMMONER = 2.0  # powers of ten that tell the two apart, since the lexicon holds names too
 _MARKS = frozenset(range(FIRST_CHARACTER)) - {UNKNOWN, FOREIGN}
 
 # For two near sounds, each entry that has them side by side, and where.
@@ -97,13 +101,23 @@ class ChineseNearMisses:
     def _unfitting(self, tokens: list[int], misses: list[Miss]) -> list[Miss]:
         if not misses:
             return []
-        spans = []
+        spans, word_for_name = [], []
         for first, entry, _ in misses:
             span = range(first, first + len(entry))
-            pulled = [*tokens[:first], *self._numbers(entry), *tokens[span.stop :]]
-            spans += [(tokens, span), (pulled, span)]
-        old, new = cohesion(self._source.ngrams.score, ORDER, spans).reshape(-1, 2).T
-        return list(compress(misses, old - new.clip(0) < FITTING))
+            typed, pulled = tokens[first : span.stop], self._numbers(entry)
+            word_for_name.append(self._zipf(typed) - self._zipf(pulled) >= FAR_COMMONER)
+            spans += [
+                ([*tokens[:first], *new, *tokens[span.stop :]], range(first, first + len(new)))
+                for new in (typed, pulled, self._numbers(PRONOUN))
+            ]
+        old, new, pronoun = cohesion(self._source.ngrams.score, ORDER, spans).reshape(-1, 3).T
+        stays = np.array(word_for_name) & (np.maximum(new, pronoun) - old < BETTER_FITTING)
+        return list(compress(misses, (old - new.clip(0) < FITTING) & ~stays))
+
+    def _zipf(self, numbers: list[int]) -> float:
+        if len(numbers) > LONGEST_WORD:
+            return 0.0
+        return float(self._source.lexicon.zipfs(np.array(numbers), len(numbers))[0])
 
     def _numbers(self, characters: str) -> list[int]:
         return [self._source.alphabet.numbers.get(c, UNKNOWN) for c in characters]

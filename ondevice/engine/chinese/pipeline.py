@@ -20,6 +20,9 @@ from ondevice.engine.chinese.segment import FIRST_CHARACTER
 from ondevice.engine.pipeline import INDEXED_LISTS, Doubt, Options
 
 _MARKS = re.compile(r"^\W+|(?<=\w)\W+\Z")  # 《围城》 also protects 围城
+# An entry may go on across a line break, which a transcript's reader turns into a comma.
+_WRAPS = "\r\n，"
+_UNWRAP = str.maketrans("", "", _WRAPS)
 
 
 class Passage(NamedTuple):
@@ -41,12 +44,14 @@ def passages(alphabet: Alphabet, texts: Sequence[str], options: Options) -> Iter
         # Words have no spaces between them, so "the last word" is the last two characters.
         if options.partial and text[-1:].isalpha():
             free[-2:] = False
-        for entries, lengths in lists:
-            lower = markup.lower_case(whole)
-            for start, character in enumerate(lower):
-                for length in lengths.get(character, ()):
-                    if lower[start : start + length] in entries:
-                        free[start : start + length] = False
+        if lists:
+            kept = np.flatnonzero([character not in _WRAPS for character in whole])
+            lower = markup.lower_case(whole).translate(_UNWRAP)
+            for entries, lengths in lists:
+                for start, character in enumerate(lower):
+                    for length in lengths.get(character, ()):
+                        if lower[start : start + length] in entries:
+                            free[kept[start : start + length]] = False
         for numbers, starts, own in alphabet.sentences(whole, options.heard):
             places = np.array(starts) - len(before)
             yield Passage(index, np.array(numbers), places, free[starts], own)
@@ -59,7 +64,7 @@ def bare(entry: str) -> str:
 @lru_cache(INDEXED_LISTS)
 def _index_words(words: frozenset[str]) -> tuple[set[str], dict[str, set[int]]]:
     """The entries, and their lengths by their first character."""
-    entries = set(filter(None, map(bare, words)))
+    entries = {bare(word).translate(_UNWRAP) for word in words} - {""}
     lengths: dict[str, set[int]] = {}
     for entry in entries:
         lengths.setdefault(entry[0], set()).add(len(entry))

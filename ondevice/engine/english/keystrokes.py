@@ -26,6 +26,8 @@ PHRASE_CHANCE = 0.3  # that one of the user's phrases goes on, once it is begun
 _SHOUTING = regex.compile(r"(?r)\b\p{Lu}{2,} \p{Lu}{2,} $")
 _PART = r"[\p{L}\p{M}\p{N}--\p{Han}]"
 _HEAD = regex.compile(rf"(?rV1)(?:{_PART}+['’]?)*")
+_CHUNK = regex.compile(rf"(?rV1){_PART}(?:{_PART}|[-.'’+#&/])*")
+_SPELLABLE = regex.compile(r"[A-Za-z0-9'’]+")
 _TAIL = regex.compile(rf"(?V1)(?:['’]?{_PART}+)*")
 
 
@@ -38,11 +40,17 @@ class EnglishKeystrokes:
         listed = self._lexicon.facts([key for words in keys for key in words])[:, 0]
         return [bool(values.all()) for values in split(listed, map(len, keys))]
 
-    def word_at(self, text: str, cursor: int) -> range | None:
+    def word_at(self, text: str, cursor: int, lists: tuple[frozenset[str], ...]) -> range | None:
         """Empty before a new word, and None where no word may be offered."""
         head = _HEAD.match(text, max(cursor - 2 * MAX_WORD, 0), cursor)
         tail = _TAIL.match(text, cursor, cursor + 2 * MAX_WORD)
+        chunk = _CHUNK.match(text, max(cursor - 2 * MAX_WORD, 0), cursor)
         assert head and tail
+        # One of the user's words is completed whole, whatever it holds: Coca-Cola, Müller, Node.js.
+        if chunk and lists and not _SPELLABLE.fullmatch(typed := text[chunk.start() : tail.end()]):
+            before = markup.recent(text[: chunk.start()])
+            if completions.complete(typed, lists) or _rest_of_phrases(before, typed, lists):
+                return range(chunk.start(), tail.end())
         start, end = head.start(), tail.end() if head[0] or tail[0][:1].isalpha() else cursor
         if start == end and text[start - 1 : start].strip():
             return None
@@ -62,7 +70,11 @@ class EnglishKeystrokes:
 
         numbers = self._completions(key)
         slips = []
-        if key[-1:].isalpha() and lexicon.facts([key])[0, 0] < INFORMAL:
+        if (
+            key[-1:].isalpha()
+            and _SPELLABLE.fullmatch(key)
+            and lexicon.facts([key])[0, 0] < INFORMAL
+        ):
             slips = self._proposer.source.for_word(key).options
         table = self._proposer.source.pack(slips).table
         rows = np.full((len(numbers) + len(slips) + 1, 2 + LONGEST_SPAN), -1)

@@ -6,6 +6,8 @@ from itertools import takewhile
 from math import log10
 from typing import NamedTuple
 
+import numpy as np
+
 from ondevice.engine.english import restore
 from ondevice.engine.english.candidates import LONGEST_SPAN
 from ondevice.engine.english.derivations import stems_of
@@ -22,6 +24,9 @@ LEAST_LIKENESS, PER_DECADE, FOR_LISTED = 0.32, 0.09, 0.1
 # Listed words stay if they and their neighbours make each other likelier by so many nats.
 HEARD_FITTING = 1.5
 TYPED_FITTING = -0.5  # a typist chose the spelling, so it stays unless they speak against it
+# A lone ordinary word stays unless its place suits the entry, or any name, by so many nats more.
+BETTER_FITTING = 1.5
+NAMES = ("john", "mary", "david", "sarah")
 MOSTLY_A_NAME = 170  # the share of its uses that have a capital, out of 255
 
 
@@ -59,8 +64,10 @@ class MissFinder:
             ]
         least = LEAST_LIKENESS + PER_DECADE * log10(max(size, 100))
         near = [miss for run in runs for miss in self._near(sentence, run, lists, fixed, least)]
-        fitting = HEARD_FITTING if heard else TYPED_FITTING
-        return _tightest(recased + self._unfitting(sentence, near, fitting))
+        # A word that stays also shields the longer runs that hold it: "a merry" is no miss of Mary.
+        tightest = _tightest(recased + near)
+        staying = self._staying(sentence, [m for m in tightest if m not in recased], heard)
+        return [miss for miss in tightest if miss not in staying]
 
     def forms(self, keys: Sequence[str]) -> Forms:
         return joined(list(map(self._pronouncer.forms, keys)))
@@ -102,17 +109,36 @@ class MissFinder:
                     continue
             yield Miss(alike, words, core, new, entry, possessive)
 
-    def _unfitting(self, sentence: Sentence, misses: list[Miss], fitting: float) -> list[Miss]:
-        """Without those that would take a common word from its context: "a question mark"."""
+    def _staying(self, sentence: Sentence, misses: list[Miss], heard: bool) -> list[Miss]:
+        """Those that would take a common word from its context: "a question mark"."""
         if not misses:
             return []
         numbers = list(map(self._proposer.lexicon.number, sentence.keys))
         fits = cohesion(self._proposer.ngrams.score, ORDER, [(numbers, m.core) for m in misses])
+        fitting = HEARD_FITTING if heard else TYPED_FITTING
         return [
             miss
             for miss, fit in zip(misses, fits, strict=True)
-            if fit < fitting or not sentence.facts[miss.core, 0].all()
+            if sentence.facts[miss.core, 0].all()
+            and (fit >= fitting or not self._may_replace(numbers, miss, fit, heard))
         ]
+
+    def _may_replace(self, numbers: list[int], miss: Miss, fit: float, heard: bool) -> bool:
+        """Whether the context asks for Jim in place of "gym". A recogniser may lack a rare word."""
+        lexicon, at, is_name = self._proposer.lexicon, miss.words.start, miss.entry.text.istitle()
+        ordinary = len(miss.words) == 1 and lexicon.capitals[numbers[at]] < MOSTLY_A_NAME
+        if not ordinary or (heard and not is_name):
+            return True
+        spans = [
+            (
+                [*numbers[:at], *map(lexicon.number, new), *numbers[at + 1 :]],
+                range(at, at + len(new)),
+            )
+            for new in [miss.new, *([name] for name in NAMES if is_name)]
+        ]
+        own, *names = cohesion(self._proposer.ngrams.score, ORDER, spans)
+        best = max(own, np.log(np.exp(names).mean())) if names else own
+        return bool(best - fit >= BETTER_FITTING)
 
     def _lacks_capitals(self, sentence: Sentence, words: range, entry: Entry) -> bool:
         """Whether an entry that is no common word, or has an accent, is written otherwise."""

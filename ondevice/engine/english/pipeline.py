@@ -78,7 +78,9 @@ def batches(
     sentences: list[Sentence] = []
     size = 0
     for index, text in enumerate(texts):
-        lead_in = protect.lead_in(options.before, text, proposer.lexicon) if options.before else ""
+        lead_in = options.before and protect.lead_in(
+            options.before, text, proposer.lexicon, phrases
+        )
         whole, apostrophe = lead_in + text, restore.usual_apostrophe(text)
         finished = (
             len(whole.removesuffix("'").removesuffix("’")) if options.partial else len(whole) + 1

@@ -1,6 +1,6 @@
 """Turn tokens into what the models read, withholding the words that their setting protects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -32,8 +32,10 @@ _CUT_AFTER = regex.compile(
 )
 _WRAPPED_BEFORE = regex.compile(r"(?<=([A-Za-z]{1,32})\r?\n)")
 _WRAPPED_AFTER = regex.compile(r"\r?\n([a-z]{1,32})")
+_LINE_ABOVE = regex.compile(r"(?<=([^\r\n]{1,100})\r?\n)")
+_LINE_BELOW = regex.compile(r" ?\r?\n([^\r\n]{1,100})")
 
-# The user's words and phrases, by their first word.
+# The user's words and phrases, by their first word. Each of their words is a key.
 Phrases = dict[str, list[list[str]]]
 
 
@@ -44,17 +46,21 @@ def index_phrases(entries: frozenset[str], heard: bool) -> Phrases:
         # "Yahoo!" also protects "Yahoo".
         if words := [at for at, key in enumerate(keys) if key not in segment.MARKS]:
             stems = [key.removesuffix("'s") for key in keys[words[0] : words[-1] + 1]]
-            phrases.setdefault(stems[0], []).append(stems)
+            for stem in stems:
+                phrases.setdefault(stem, [])
+            phrases[stems[0]].append(stems)
     return phrases
 
 
-def lead_in(before: str, text: str, lexicon: Lexicon) -> str:
+def lead_in(before: str, text: str, lexicon: Lexicon, phrases: list[Phrases]) -> str:
     """The context to read before a text. The two are parted by a space unless they share a word."""
     before = markup.recent(before)
     tail, head = _SEAM.search(before), regex.match(r"\p{L}{1,32}", text)
-    if tail and head and (tail[2] or (tail[1] + head[0]).lower() not in lexicon.numbers):
-        return before + " "
-    return before
+    if not tail or not head:
+        return before
+    word = (tail[1] + head[0]).lower()
+    shared = not tail[2] and any(word in known for known in (lexicon.numbers, *phrases))
+    return before if shared else before + " "
 
 
 def read(
@@ -84,12 +90,10 @@ def read(
         for token, word in zip(tokens, typed, strict=True)
     ]
     stems = [key.removesuffix("'s") for key in keys]
+    for at in _in_phrases(text, tokens, phrases, options) if phrases else ():
+        editable[at] = False
     for at, stem in enumerate(stems):
         for index in phrases:
-            for phrase in index.get(stem, ()):
-                run = stems[at : at + len(phrase)]
-                if run == (phrase[: len(run)] if options.partial else phrase):
-                    editable[at : at + len(run)] = [False] * len(run)
             if any([root] in index.get(root, ()) for root in stems_of(stem)):
                 editable[at] = False
         # A contraction that a tokeniser has spaced out keeps its spacing.
@@ -97,6 +101,25 @@ def read(
             editable[at - 1 : at + 1] = False, False
     joinable = [options.heard or text[a.end : b.start] == " " for a, b in pairwise(tokens)]
     return Sentence(keys, editable, [*joinable, False], typed)
+
+
+def _in_phrases(
+    text: str, tokens: Sequence[Token], phrases: list[Phrases], options: Options
+) -> Iterator[int]:
+    """The tokens of the user's phrases, which may go on across a line break."""
+    if len(tokens) < 2:
+        return
+    opened = tokens[0].key == segment.START
+    above, below = _LINE_ABOVE.match(text, tokens[0].start), _LINE_BELOW.match(text, tokens[-1].end)
+    head, tail = (segment.keys(line[1], options.heard) if line else [] for line in (above, below))
+    keys = [*head, *(token.key for token in tokens[opened:]), *tail]
+    stems = [key.removesuffix("'s") for key in keys]
+    for at, stem in enumerate(stems):
+        for phrase in (phrase for index in phrases for phrase in index.get(stem, ())):
+            run = stems[at : at + len(phrase)]
+            if run == (phrase[: len(run)] if options.partial else phrase):
+                first = at - len(head) + opened
+                yield from range(max(first, 0), min(first + len(run), len(tokens)))
 
 
 def _without_fragments(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> list[Token]:

@@ -29,12 +29,17 @@ def write_own(entry: str, original: str, opens: bool) -> str:
     """An entry in its own capitals, unless the text is in capitals or it `opens` a sentence."""
     if mark := next((mark for mark in "’'" if mark in original), ""):
         entry = entry.replace("’", mark).replace("'", mark)
-    if (original.isupper() and len(original) > 1) or (opens and entry.split()[0].islower()):
+    if _is_shouted(original) or (opens and entry.split()[0].islower()):
         return match_case(entry, original)
     return entry
 
 
 def match_case(replacement: str, original: str) -> str:
-    if original.isupper() and len(original) > 1:
+    if _is_shouted(original):
         return replacement.upper()
     return replacement[0].upper() + replacement[1:] if original[0].isupper() else replacement
+
+
+def _is_shouted(text: str) -> bool:
+    """One capital is no shout, as in "I'"."""
+    return text.isupper() and sum(map(str.isupper, text)) > 1

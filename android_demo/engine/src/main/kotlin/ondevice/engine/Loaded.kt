@@ -14,7 +14,7 @@ internal interface Keystrokes {
     fun isValid(text: String): Boolean
 
     /** Empty before a new word, and null where no word may be offered. */
-    fun wordAt(text: String, cursor: Int): Span?
+    fun wordAt(text: String, cursor: Int, lists: List<WordList>): Span?
 
     /** Best first. */
     fun choices(text: String, word: Span, lists: List<WordList>, limit: Int): List<Choice>
@@ -31,7 +31,7 @@ internal class Loaded(val usual: Pipeline, val own: Pipeline, private val keystr
     }
 
     fun suggestions(text: String, cursor: Int, lists: List<WordList>, limit: Int): List<Edit> {
-        val word = keystrokes.wordAt(text, cursor) ?: return emptyList()
+        val word = keystrokes.wordAt(text, cursor, lists) ?: return emptyList()
         val typed =
             text.substring(word.start, word.end) + " " // the word is finished, and its phrase isn't
         val request = Request(Markup.recent(text, word.start), partial = true, lists)

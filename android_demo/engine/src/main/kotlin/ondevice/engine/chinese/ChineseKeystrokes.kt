@@ -23,7 +23,7 @@ internal class ChineseKeystrokes(private val source: CandidateSource) : Keystrok
             (text.length <= LONGEST_WORD && source.lexicon.zipf(alphabet.numbers(text)) > 0)
 
     /** The run of characters before the cursor, as far back as a word can reach. */
-    override fun wordAt(text: String, cursor: Int) =
+    override fun wordAt(text: String, cursor: Int, lists: List<WordList>) =
         Span(
             cursor - text.upTo(cursor, LONGEST_ENTRY).takeLastWhile { it in COMMON_HAN }.length,
             cursor,

@@ -19,6 +19,13 @@ import ondevice.engine.window
  */
 private const val FITTING = 3.0
 
+/** A word gives way to a name only where that, or a pronoun, is tied by so many more. */
+private const val BETTER_FITTING = 3.0
+private const val PRONOUN = "他"
+
+/** Powers of ten that tell a word from a name, since the lexicon holds names too. */
+private const val FAR_COMMONER = 2.0
+
 /** Doubts about characters that sound or look like the user's own words. */
 internal class ChineseNearMisses(private val source: CandidateSource, tensors: Tensors) : Doubter {
     private val passages = Passages(source.alphabet)
@@ -80,10 +87,21 @@ internal class ChineseNearMisses(private val source: CandidateSource, tensors: T
     }
 
     private fun fits(tokens: IntArray, miss: Miss): Boolean {
-        val pulled = source.alphabet.numbers(miss.entry).copyInto(tokens.copyOf(), miss.first)
-        return source.ngrams.cohesion(tokens, miss.tokens) -
-            maxOf(source.ngrams.cohesion(pulled, miss.tokens), 0.0) >= FITTING
+        fun fitOf(new: IntArray) =
+            source.ngrams.cohesion(
+                tokens.copyOf(miss.first) + new + tokens.drop(miss.tokens.last + 1),
+                miss.first until miss.first + new.size,
+            )
+        val typed = tokens.sliceArray(miss.tokens)
+        val pulled = source.alphabet.numbers(miss.entry)
+        val (old, new) = fitOf(typed) to fitOf(pulled)
+        return old - maxOf(new, 0.0) >= FITTING ||
+            (zipf(typed) - zipf(pulled) >= FAR_COMMONER &&
+                maxOf(new, fitOf(source.alphabet.numbers(PRONOUN))) - old < BETTER_FITTING)
     }
+
+    private fun zipf(numbers: IntArray) =
+        if (numbers.size > LONGEST_WORD) 0.0 else source.lexicon.zipf(numbers)
 
     /** The n-gram gain and the length come first. */
     private fun describe(tokens: IntArray, miss: Miss) =

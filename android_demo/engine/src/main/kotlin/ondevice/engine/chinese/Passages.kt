@@ -13,6 +13,11 @@ import ondevice.engine.text.endsInLetter
 
 private val INSIDE_MARKS = Regex("""[\p{L}\p{N}_](?:$ANY*[\p{L}\p{N}_])?""")
 
+/** An entry may go on across a line break, which a transcript's reader turns into a comma. */
+private const val WRAPS = "\r\n，"
+
+private fun String.unwrapped() = filterNot { it in WRAPS }
+
 /** 《围城》 also protects 围城. */
 internal fun bare(entry: String): String =
     INSIDE_MARKS.find(entry)?.value.orEmpty().asciiLowercase()
@@ -32,7 +37,7 @@ internal class Passage(
 
 internal class Passages(private val alphabet: Alphabet) {
     private class Index(list: WordList) {
-        val entries = list.words.map(::bare).filter(String::isNotEmpty).toSet()
+        val entries = list.words.map { bare(it).unwrapped() }.filter(String::isNotEmpty).toSet()
         val lengthsByFirst =
             entries.groupBy({ it[0] }, { it.length }).mapValues { it.value.distinct() }
     }
@@ -48,11 +53,14 @@ internal class Passages(private val alphabet: Alphabet) {
             fixed.set(whole.back(whole.length, 2), whole.length)
         }
         for (index in request.lists.map(indexes::get)) {
-            val lower = whole.asciiLowercase()
+            val kept = whole.indices.filter { whole[it] !in WRAPS }
+            val lower = whole.asciiLowercase().unwrapped()
             for (start in lower.indices) {
                 for (length in index.lengthsByFirst[lower[start]].orEmpty()) {
                     val end = minOf(start + length, lower.length)
-                    if (lower.substring(start, end) in index.entries) fixed.set(start, end)
+                    if (lower.substring(start, end) in index.entries) {
+                        kept.subList(start, end).forEach(fixed::set)
+                    }
                 }
             }
         }

@@ -38,6 +38,8 @@ private const val PHRASE_CHANCE = 0.3
 
 private const val PART = """[[\p{L}\p{M}\p{N}]&&[^$HAN]]++"""
 private val HEAD = Regex("""(?:$PART['’]?)++\z""")
+private val CHUNK = Regex("""$PART(?:$PART|[-.'’+#&/])*+\z""")
+private val SPELLABLE = Regex("[A-Za-z0-9'’]+")
 private val TAIL = Regex("^(?:['’]?$PART)++")
 private val SHOUTING = Regex("""(?<![$WORD])\p{Lu}{2,} \p{Lu}{2,} \n?\z""")
 
@@ -50,9 +52,16 @@ internal class EnglishKeystrokes(private val source: CandidateSource) : Keystrok
 
     override fun isValid(text: String) = Segment.keys(text).all { lexicon.facts(it).listed > 0 }
 
-    override fun wordAt(text: String, cursor: Int): Span? {
+    override fun wordAt(text: String, cursor: Int, lists: List<WordList>): Span? {
         val head = HEAD.find(text.upTo(cursor, 2 * MAX_WORD))?.value.orEmpty()
         val tail = TAIL.find(text.from(cursor, 2 * MAX_WORD))?.value.orEmpty()
+        // One of the user's words is completed whole, whatever it holds: Coca-Cola, Müller.
+        val chunk = CHUNK.find(text.upTo(cursor, 2 * MAX_WORD))?.value
+        if (chunk != null && lists.any() && !SPELLABLE.matches(chunk + tail)) {
+            val own = Span(cursor - chunk.length, cursor + tail.length)
+            val rests = restOfPhrases(Markup.recent(text, own.start), chunk + tail, lists)
+            if (completions.complete(chunk + tail, lists).any() || rests.any()) return own
+        }
         val start = cursor - head.length
         val end = if (head.isNotEmpty() || tail.hasLetterAt(0)) cursor + tail.length else cursor
         if (start == end && start > 0 && !text[start - 1].isSpace()) return null
@@ -121,7 +130,7 @@ internal class EnglishKeystrokes(private val source: CandidateSource) : Keystrok
                 guesses += guess(context, intArrayOf(number), 0.0)
             }
         }
-        if (key.endsInLetter() && lexicon.facts(key).listed < INFORMAL) {
+        if (key.endsInLetter() && SPELLABLE.matches(key) && lexicon.facts(key).listed < INFORMAL) {
             source.forWord[key].mapTo(guesses) { guess(context, it.numbers, it.cost + SLIP_NATS) }
         }
         return guesses

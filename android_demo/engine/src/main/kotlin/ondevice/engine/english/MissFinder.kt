@@ -1,9 +1,12 @@
 package ondevice.engine.english
 
+import kotlin.math.exp
+import kotlin.math.ln
 import kotlin.math.log10
 import ondevice.engine.Cache
 import ondevice.engine.text.isAscii
 import ondevice.engine.text.isLower
+import ondevice.engine.text.isTitle
 import ondevice.engine.text.sharedEnd
 import ondevice.engine.text.sharedStart
 import ondevice.engine.text.spaced
@@ -20,6 +23,10 @@ private const val HEARD_FITTING = 1.5
 
 /** A typist chose the spelling, so it stays unless its neighbours speak against it. */
 private const val TYPED_FITTING = -0.5
+
+/** A lone ordinary word stays unless its place suits the entry, or any name, by so much more. */
+private const val BETTER_FITTING = 1.5
+private val NAMES = listOf("john", "mary", "david", "sarah")
 
 /** The share of its uses that have a capital, out of 255. */
 private const val MOSTLY_A_NAME = 170
@@ -72,8 +79,8 @@ internal class MissFinder(private val source: CandidateSource, private val prono
         }
         val least = LEAST_LIKENESS + PER_DECADE * log10(maxOf(size, 100).toDouble())
         val near = runs.flatMap { near(sentence, it, lists, fixed, least) }
-        val fitting = if (heard) HEARD_FITTING else TYPED_FITTING
-        return tightest(recased + near.filterNot { fits(sentence, it.core, fitting) })
+        // A word that stays also shields the longer runs that hold it: "a merry" is no miss of Mary.
+        return tightest(recased + near).filterNot { it !in recased && fits(sentence, it, heard) }
     }
 
     /** Whether it is also ordinary words in lower case, as Bill is and PyTorch isn't. */
@@ -121,8 +128,7 @@ internal class MissFinder(private val source: CandidateSource, private val prono
                 val new = entry.keys.subList(head, entry.keys.size - tail)
 
                 // Shared words don't make "Aisha Khan" a miss of Aisha Rahman, and a surname alone
-                // is
-                // no miss of the whole name.
+                // is no miss of the whole name.
                 fun isAnotherName(): Boolean {
                     val own =
                         likeness(
@@ -146,8 +152,28 @@ internal class MissFinder(private val source: CandidateSource, private val prono
     }
 
     /** Whether common words belong in their context: "a question mark". */
-    private fun fits(sentence: Sentence, words: IntRange, fitting: Double) =
-        words.all(sentence::isListed) && source.ngrams.cohesion(sentence.numbers, words) >= fitting
+    private fun fits(sentence: Sentence, miss: Miss, heard: Boolean): Boolean {
+        if (!miss.core.all(sentence::isListed)) return false
+        val fit = source.ngrams.cohesion(sentence.numbers, miss.core)
+        return fit >= (if (heard) HEARD_FITTING else TYPED_FITTING) ||
+            !mayReplace(sentence.numbers, miss, fit, heard)
+    }
+
+    /** Whether the context asks for Jim in place of "gym". A recogniser may lack a rare word. */
+    private fun mayReplace(numbers: IntArray, miss: Miss, fit: Double, heard: Boolean): Boolean {
+        val at = miss.words.first
+        val isName = miss.entry.text.isTitle()
+        val isOrdinary =
+            miss.words.size == 1 && source.lexicon.capitals[numbers[at]] < MOSTLY_A_NAME
+        if (!isOrdinary || (heard && !isName)) return true
+        fun fitOf(new: List<String>): Double {
+            val row = numbers.take(at) + new.map(source.lexicon::number) + numbers.drop(at + 1)
+            return source.ngrams.cohesion(row.toIntArray(), at until at + new.size)
+        }
+        val own = fitOf(miss.new)
+        val best = if (isName) maxOf(own, ln(NAMES.map { exp(fitOf(listOf(it))) }.average())) else own
+        return best - fit >= BETTER_FITTING
+    }
 
     /** Whether an entry that is no common word, or has an accent, is written otherwise. */
     private fun lacksCapitals(sentence: Sentence, words: IntRange, entry: Entry): Boolean {

@@ -13,6 +13,7 @@ import ondevice.engine.text.isAscii
 import ondevice.engine.text.isUpper
 import ondevice.engine.text.matchesNear
 import ondevice.engine.text.upTo
+import ondevice.engine.toInt
 
 private const val LONGEST_ACRONYM = 5
 
@@ -44,8 +45,10 @@ private val CUT_AFTER =
     Regex("""(?<=[nNsS])(?=['’])(?<!(?<!\p{L})['‘]\p{L}[^\n]{0,200})|$GLUE\p{L}|-(?![$WORD\-])""")
 private val WRAPPED_BEFORE = Regex("""([A-Za-z]{1,32})\r?\n\z""")
 private val WRAPPED_AFTER = Regex("""^\r?\n([a-z]{1,32})""")
+private val LINE_ABOVE = Regex("""([^\r\n]{1,100})\r?\n\z""")
+private val LINE_BELOW = Regex("""^ ?\r?\n([^\r\n]{1,100})""")
 
-/** The user's words and phrases, by their first word. */
+/** The user's words and phrases, by their first word. Each of their words is a key. */
 private typealias Phrases = Map<String, List<List<String>>>
 
 /** Turns text into what the models read, withholding the words that their setting protects. */
@@ -55,7 +58,8 @@ internal class Reader(private val lexicon: Lexicon) {
 
     /** The sentences that have a word to edit. */
     fun sentences(text: String, request: Request): Sequence<Pair<Place, Sentence>> {
-        val whole = leadIn(request.before, text) + text
+        val indexes = request.lists.map { phrases[it to request.heard] }
+        val whole = leadIn(request.before, text, indexes) + text
         val start = whole.length - text.length
         val apostrophe = usualApostrophe(text)
         val finished =
@@ -63,7 +67,7 @@ internal class Reader(private val lexicon: Lexicon) {
         return Segment.sentences(whole, request.heard).mapNotNull { all ->
             val tokens =
                 if (all.last().end >= finished && !isMark(all.last().key)) all.dropLast(1) else all
-            read(whole, tokens, start, request)?.let {
+            read(whole, tokens, start, indexes, request)?.let {
                 Place(text, apostrophe, -start, tokens) to it
             }
         }
@@ -74,22 +78,23 @@ internal class Reader(private val lexicon: Lexicon) {
             // "Yahoo!" also protects "Yahoo".
             .map { Segment.keys(it, heard).dropWhile(::isMark).dropLastWhile(::isMark).map(::stem) }
             .filter { it.isNotEmpty() }
-            .groupBy { it[0] }
+            .let { all -> all.flatten().associateWith { listOf<List<String>>() } + all.groupBy { it[0] } }
 
     /**
      * The context to read before a text. The two are parted by a space unless they share a word.
      */
-    private fun leadIn(before: String, text: String): String {
+    private fun leadIn(before: String, text: String, indexes: List<Phrases>): String {
         val recent = Markup.recent(before)
         val (letters, stop) =
             TAIL.find(recent.upTo(recent.length, 2 * MAX_WORD))?.destructured ?: return recent
         val head = HEAD.find(text.from(0, MAX_WORD))?.value ?: return recent
-        return if (stop.isNotEmpty() || (letters + head).lowercase() !in lexicon.words) "$recent "
-        else recent
+        val word = (letters + head).lowercase()
+        val isShared = stop.isEmpty() && (word in lexicon.words || indexes.any { word in it })
+        return if (isShared) recent else "$recent "
     }
 
     /** Nothing before [start] may be edited. */
-    private fun read(text: String, written: List<Token>, start: Int, request: Request): Sentence? {
+    private fun read(text: String, written: List<Token>, start: Int, indexes: List<Phrases>, request: Request): Sentence? {
         if (written.none { it.editable && it.start >= start }) return null
         val tokens = withoutFragments(text, written)
         val keys = tokens.map(Token::key)
@@ -106,7 +111,8 @@ internal class Reader(private val lexicon: Lexicon) {
                     !isShouting && typed[at].length in 2..LONGEST_ACRONYM && typed[at].isUpper()
                 tokens[at].editable && tokens[at].start >= start && !isAcronym
             }
-        protect(keys.map(::stem), request, editable)
+        if (indexes.any()) protectPhrases(text, tokens, indexes, request, editable)
+        protect(keys.map(::stem), indexes, editable)
         val joinable =
             tokens.zipWithNext { a, b ->
                 request.heard || (b.start == a.end + 1 && text[a.end] == ' ')
@@ -116,15 +122,35 @@ internal class Reader(private val lexicon: Lexicon) {
         else null
     }
 
-    private fun protect(stems: List<String>, request: Request, editable: BooleanArray) {
-        val indexes = request.lists.map { phrases[it to request.heard] }
+    /** The user's phrases may go on across a line break. */
+    private fun protectPhrases(
+        text: String,
+        tokens: List<Token>,
+        indexes: List<Phrases>,
+        request: Request,
+        editable: BooleanArray,
+    ) {
+        fun keys(line: MatchResult?) = Segment.keys(line?.groupValues?.get(1).orEmpty(), request.heard)
+        val opened = (tokens[0].key == Mark.START).toInt()
+        val isBelow = text.getOrNull(tokens[0].start - 1) == '\n'
+        val head = keys(if (isBelow) LINE_ABOVE.find(text.upTo(tokens[0].start, 102)) else null)
+        val tail = keys(LINE_BELOW.find(text.from(tokens.last().end, 103)))
+        val stems = (head + tokens.drop(opened).map(Token::key) + tail).map(::stem)
         for ((at, stem) in stems.withIndex()) {
             for (phrase in indexes.flatMap { it[stem].orEmpty() }) {
                 val run = stems.subList(at, minOf(at + phrase.size, stems.size))
                 if (run == if (request.partial) phrase.take(run.size) else phrase) {
-                    editable.fill(false, at, at + run.size)
+                    val first = at - head.size + opened
+                    for (token in maxOf(first, 0) until minOf(first + run.size, tokens.size)) {
+                        editable[token] = false
+                    }
                 }
             }
+        }
+    }
+
+    private fun protect(stems: List<String>, indexes: List<Phrases>, editable: BooleanArray) {
+        for ((at, stem) in stems.withIndex()) {
             if (indexes.any { index -> stemsOf(stem).any { listOf(it) in index[it].orEmpty() } }) {
                 editable[at] = false
             }

@@ -2,7 +2,7 @@ package ondevice.engine.english
 
 import ondevice.engine.text.capitalized
 import ondevice.engine.text.isLower
-import ondevice.engine.text.isShouted
+import ondevice.engine.text.isUpper
 import ondevice.engine.text.startsWithCapital
 
 // Write a replacement as the user was writing: with their capitals and their apostrophe.
@@ -42,3 +42,6 @@ internal fun matchCase(replacement: String, original: String): String =
     }
 
 private fun apostropheOf(text: String) = "’'".find { it in text }
+
+/** One capital is no shout, as in "I'". */
+private fun String.isShouted() = isUpper() && count(Char::isUpperCase) > 1
