@@ -16,6 +16,7 @@ from ondevice.engine.english.segment import MAX_WORD
 MOST_WORDS = 5
 # The share of bits in which signatures may differ. It passes about 19 real misses in 20.
 SCREEN_SLOPE, SCREEN_FLOOR = 2.2, 0.68
+SHORT_LIST, SHORT_SLOPE = 500, 2.7  # a short list can afford to pass them all
 # Digits and symbols can't be guessed from a near miss, so entries with them are only protected.
 _SPELT = regex.compile(r"\p{Latin}[\p{Latin}\p{M}'’.!&\- ]*")
 _LIGATURES = str.maketrans(
@@ -56,9 +57,8 @@ class Entries:
         letters, sounds = _signatures(forms)
         apart = np.bitwise_count(self._letters[low:high] ^ np.uint64(letters))
         apart += np.bitwise_count(self._sounds[low:high] ^ np.uint64(sounds))
-        most = max(SCREEN_SLOPE * (1 - least), SCREEN_FLOOR) * (
-            letters.bit_count() + sounds.bit_count()
-        )
+        slope = SHORT_SLOPE if len(self._entries) <= SHORT_LIST else SCREEN_SLOPE
+        most = max(slope * (1 - least), SCREEN_FLOOR) * (letters.bit_count() + sounds.bit_count())
         close = (self._entries[low + at] for at in np.flatnonzero(apart <= int(most) + 1).tolist())
         return [(alike, e) for e in close if (alike := likeness(forms, e.forms)) >= least]
 

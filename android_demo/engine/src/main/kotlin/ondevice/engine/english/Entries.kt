@@ -13,6 +13,10 @@ internal const val MOST_ENTRY_WORDS = 5
 private const val SCREEN_SLOPE = 2.2
 private const val SCREEN_FLOOR = 0.68
 
+// A short list can afford to pass them all.
+private const val SHORT_LIST = 500
+private const val SHORT_SLOPE = 2.7
+
 /**
  * Digits and symbols can't be guessed from a near miss, so entries with them are only protected.
  */
@@ -56,7 +60,8 @@ internal class Entries(list: WordList, pronouncer: Pronouncer) {
         val ownLetters = signature(forms.letters)
         val ownSounds = signature(forms.rough)
         val bits = ownLetters.countOneBits() + ownSounds.countOneBits()
-        val most = (maxOf(SCREEN_SLOPE * (1 - least), SCREEN_FLOOR) * bits).toInt() + 1
+        val slope = if (entries.size <= SHORT_LIST) SHORT_SLOPE else SCREEN_SLOPE
+        val most = (maxOf(slope * (1 - least), SCREEN_FLOOR) * bits).toInt() + 1
         val found = ArrayList<Pair<Entry, Double>>()
         for (at in firstOfLength(length - slack) until firstOfLength(length + slack + 1)) {
             if (

@@ -79,7 +79,7 @@ internal class MissFinder(private val source: CandidateSource, private val prono
         }
         val least = LEAST_LIKENESS + PER_DECADE * log10(maxOf(size, 100).toDouble())
         val near = runs.flatMap { near(sentence, it, lists, fixed, least) }
-        // A word that stays also shields the longer runs that hold it: "a merry" is no miss of Mary.
+        // A word that stays shields the longer runs that hold it: "a merry" is no miss of Mary.
         return tightest(recased + near).filterNot { it !in recased && fits(sentence, it, heard) }
     }
 
@@ -171,7 +171,8 @@ internal class MissFinder(private val source: CandidateSource, private val prono
             return source.ngrams.cohesion(row.toIntArray(), at until at + new.size)
         }
         val own = fitOf(miss.new)
-        val best = if (isName) maxOf(own, ln(NAMES.map { exp(fitOf(listOf(it))) }.average())) else own
+        val best =
+            if (isName) maxOf(own, ln(NAMES.map { exp(fitOf(listOf(it))) }.average())) else own
         return best - fit >= BETTER_FITTING
     }
 

@@ -78,7 +78,9 @@ internal class Reader(private val lexicon: Lexicon) {
             // "Yahoo!" also protects "Yahoo".
             .map { Segment.keys(it, heard).dropWhile(::isMark).dropLastWhile(::isMark).map(::stem) }
             .filter { it.isNotEmpty() }
-            .let { all -> all.flatten().associateWith { listOf<List<String>>() } + all.groupBy { it[0] } }
+            .let { all ->
+                all.flatten().associateWith { listOf<List<String>>() } + all.groupBy { it[0] }
+            }
 
     /**
      * The context to read before a text. The two are parted by a space unless they share a word.
@@ -94,7 +96,13 @@ internal class Reader(private val lexicon: Lexicon) {
     }
 
     /** Nothing before [start] may be edited. */
-    private fun read(text: String, written: List<Token>, start: Int, indexes: List<Phrases>, request: Request): Sentence? {
+    private fun read(
+        text: String,
+        written: List<Token>,
+        start: Int,
+        indexes: List<Phrases>,
+        request: Request,
+    ): Sentence? {
         if (written.none { it.editable && it.start >= start }) return null
         val tokens = withoutFragments(text, written)
         val keys = tokens.map(Token::key)
@@ -130,7 +138,8 @@ internal class Reader(private val lexicon: Lexicon) {
         request: Request,
         editable: BooleanArray,
     ) {
-        fun keys(line: MatchResult?) = Segment.keys(line?.groupValues?.get(1).orEmpty(), request.heard)
+        fun keys(line: MatchResult?) =
+            Segment.keys(line?.groupValues?.get(1).orEmpty(), request.heard)
         val opened = (tokens[0].key == Mark.START).toInt()
         val isBelow = text.getOrNull(tokens[0].start - 1) == '\n'
         val head = keys(if (isBelow) LINE_ABOVE.find(text.upTo(tokens[0].start, 102)) else null)
