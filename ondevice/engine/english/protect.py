@@ -59,7 +59,7 @@ def lead_in(before: str, text: str, lexicon: Lexicon, phrases: list[Phrases]) ->
     if not tail or not head:
         return before
     word = (tail[1] + head[0]).lower()
-    shared = not tail[2] and any(word in known for known in (lexicon.numbers, *phrases))
+    shared = not tail[2] and (word in lexicon.numbers or any(word in own for own in phrases))
     return before if shared else before + " "
 
 
