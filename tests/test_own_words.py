@@ -74,10 +74,18 @@ def test_right_text_stays(corrector, source, text):
         ("请把这个文件发给張珊", ["张珊"]),
         ("请发给张删\ufe0f", ["张珊"]),
         ("这张删掉吧", ["张珊"]),
+        ("欧阳娜娜娜不来了", ["欧阳娜娜"]),
     ],
 )
 def test_other_forms_and_other_names_stay(corrector, source, text, words):
     assert corrector.correct(text, source=source, words=words).text == text
+
+
+@pytest.mark.parametrize("source", ["keyboard", "asr"])
+@pytest.mark.parametrize("typed", ["盒马马鲜生", "盒马鲜鲜生"])
+def test_a_character_typed_twice_inside_an_entry_is_dropped(corrector, source, typed):
+    result = corrector.correct(f"我们去{typed}买菜", source=source, words=["盒马鲜生"])
+    assert result.text == "我们去盒马鲜生买菜"
 
 
 def test_a_pull_adds_no_word_of_a_phrase(corrector):

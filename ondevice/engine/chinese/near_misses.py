@@ -41,13 +41,13 @@ class Way(IntEnum):
     SAME_SOUND = 1
     NEAR_SOUND = 2
     OTHER_READING = 3
-    CONFUSED = 4
+    CONFUSED = 4  # or typed twice
 
 
 class Miss(NamedTuple):
     first: int  # token
     entry: str
-    ways: list[Way]
+    ways: list[Way]  # one for each typed character
 
 
 class ChineseNearMisses:
@@ -71,7 +71,7 @@ class ChineseNearMisses:
                 for miss in self._misses(typed, indexes)
                 if miss.first in own
                 and text.startswith(
-                    typed[miss.first : miss.first + len(miss.entry)], starts[miss.first]
+                    typed[miss.first : miss.first + len(miss.ways)], starts[miss.first]
                 )
                 and all(free[miss.first + at] for at, way in enumerate(miss.ways) if way)
             ]
@@ -82,7 +82,7 @@ class ChineseNearMisses:
             rows = np.column_stack([self._describe(tokens, misses), setting])
             firsts = [int(starts[miss.first]) for miss in misses]
             changes = [
-                Change(at, at + len(m.entry), m.entry) for at, m in zip(firsts, misses, strict=True)
+                Change(at, at + len(m.ways), m.entry) for at, m in zip(firsts, misses, strict=True)
             ]
             sites: dict[int, list[int]] = {}
             for row, miss in enumerate(misses):
@@ -102,8 +102,8 @@ class ChineseNearMisses:
         if not misses:
             return []
         spans, word_for_name = [], []
-        for first, entry, _ in misses:
-            span = range(first, first + len(entry))
+        for first, entry, ways in misses:
+            span = range(first, first + len(ways))
             typed, pulled = tokens[first : span.stop], self._numbers(entry)
             word_for_name.append(self._zipf(typed) - self._zipf(pulled) >= FAR_COMMONER)
             spans += [
@@ -156,6 +156,11 @@ class ChineseNearMisses:
                 ways.append(way)
             if len(ways) == len(entry) and any(ways):
                 yield Miss(first, entry, ways)
+            for at in range(2, len(entry)):
+                if typed.startswith(entry[:at] + entry[at - 1 :], first):
+                    ways = [Way.EQUAL] * len(entry)
+                    yield Miss(first, entry, [*ways[:at], Way.CONFUSED, *ways[at:]])
+                    break
 
     def _way(self, typed: str, meant: str) -> Way | None:
         if typed == meant:
@@ -174,25 +179,24 @@ class ChineseNearMisses:
     def _describe(self, tokens: NDArray[np.intp], misses: list[Miss]) -> Floats:
         """[misses, features], with the n-gram gain and the length first."""
         source, padded = self._source, np.pad(tokens, MARGIN, constant_values=-1)
-        sizes = np.array([len(miss.entry) for miss in misses])
-        old, new = np.full((2, len(misses), sizes.max() + 2 * MARGIN), -1)
+        lengths, sizes = np.array([(len(miss.ways), len(miss.entry)) for miss in misses]).T
+        old, new = np.full((2, len(misses), lengths.max() + 2 * MARGIN), -1)
         facts = []
         for row, (first, entry, ways) in enumerate(misses):
-            context = padded[first : first + len(entry) + 2 * MARGIN]
-            old[row, : len(context)] = new[row, : len(context)] = context
-            inner = slice(MARGIN, MARGIN + len(entry))
-            new[row, inner] = self._numbers(entry)
+            context = padded[first : first + len(ways) + 2 * MARGIN]
+            pulled = [*context[:MARGIN], *self._numbers(entry), *context[-MARGIN:]]
+            old[row, : len(context)], new[row, : len(pulled)] = context, pulled
             facts.append([*map(ways.count, Way), ways[0] == Way.EQUAL, ways[-1] == Way.EQUAL])
         before, after = (source.ngrams.score(rows)[0] for rows in (old, new))
-        inside = np.arange(before.shape[1]) < sizes[:, None]
-        was, becomes = reading(source, old, sizes), reading(source, new, sizes)
+        places = np.arange(before.shape[1])
+        was, becomes = reading(source, old, lengths), reading(source, new, sizes)
         return np.column_stack(
             [
                 (after - before).sum(1),
                 sizes.clip(max=6),
                 np.clip(facts, 0, 4),
-                (before * inside).sum(1) / sizes,
-                (after * inside).sum(1) / sizes,
+                (before * (places < lengths[:, None])).sum(1) / lengths,
+                (after * (places < sizes[:, None])).sum(1) / sizes,
                 becomes[:, 0] - was[:, 0],
                 was[:, 1:],
                 becomes[:, 1:],

@@ -18,7 +18,7 @@ from ondevice.training.pulls import Example, fit_pulls
 
 COMMON_ZIPF = 4.3  # nobody lists a commoner word
 MOST_ENTRIES = 2  # of one text
-MISTYPED_SHARE = 0.3
+MISTYPED_SHARE, DOUBLED_SHARE = 0.3, 0.05
 # Texts whose list has a word that sounds like a part of theirs, and isn't meant: 高欣 for 高兴.
 TRAP_SHARE = 0.25
 SAME_SOUND_SHARE = 0.8
@@ -41,6 +41,9 @@ def _examples(data: ChineseFolder, tables: CandidateSource) -> Iterator[Example]
             words += [term for term in terms if term not in typed][:1]
             if words and rng.random() < MISTYPED_SHARE:
                 typed = typed.replace(words[0], _sound_alike(words[0], tables, rng, commonness=1))
+            elif words and len(words[0]) > 2 and rng.random() < DOUBLED_SHARE:
+                at = rng.randrange(2, len(words[0]))
+                typed = typed.replace(words[0], words[0][:at] + words[0][at - 1 :])
             if len(meant) > 3 and rng.random() < TRAP_SHARE:
                 at = rng.randrange(len(meant) - 2)
                 part = meant[at : at + rng.choice([2, 2, 2, 3])]

@@ -55,7 +55,7 @@ internal class ChineseNearMisses(private val source: CandidateSource, tensors: T
                     misses.map {
                         Change(
                             passage.starts[it.first],
-                            passage.starts[it.first] + it.entry.length,
+                            passage.starts[it.first] + it.ways.size,
                             it.entry,
                         )
                     }
@@ -106,25 +106,16 @@ internal class ChineseNearMisses(private val source: CandidateSource, tensors: T
     /** The n-gram gain and the length come first. */
     private fun describe(tokens: IntArray, miss: Miss) =
         features {
-                val size = miss.entry.length
-                val old =
-                    Reading(source, tokens.window(miss.first - MARGIN, miss.first + size + MARGIN))
-                val new =
-                    Reading(
-                        source,
-                        inContext(
-                            tokens,
-                            miss.first,
-                            miss.first + size,
-                            source.alphabet.numbers(miss.entry),
-                        ),
-                    )
+                val end = miss.tokens.last + 1
+                val pulled = source.alphabet.numbers(miss.entry)
+                val old = Reading(source, tokens.window(miss.first - MARGIN, end + MARGIN))
+                val new = Reading(source, inContext(tokens, miss.first, end, pulled))
                 add(new.scores.total - old.scores.total)
-                add(minOf(size, 6))
+                add(minOf(new.size, 6))
                 for (way in Way.entries) add(minOf(miss.ways.count { it == way }, 4))
                 add(miss.ways.first() == Way.EQUAL)
                 add(miss.ways.last() == Way.EQUAL)
-                for (reading in listOf(old, new)) add(reading.scores.logProbs.take(size).average())
+                for (side in listOf(old, new)) add(side.scores.logProbs.take(side.size).average())
                 add(new.division - old.division)
                 add(old.details)
                 add(new.details)

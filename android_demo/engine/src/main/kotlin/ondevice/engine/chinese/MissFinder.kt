@@ -11,12 +11,14 @@ internal enum class Way {
     SAME_SOUND,
     NEAR_SOUND,
     OTHER_READING,
+
+    /** Or typed twice. */
     CONFUSED,
 }
 
-/** An entry that the tokens from [first] on may have been meant as. */
+/** An entry that the tokens from [first] on may have been meant as. Each has one of [ways]. */
 internal class Miss(val first: Int, val entry: String, val ways: List<Way>) {
-    val tokens = first until first + entry.length
+    val tokens = first until first + ways.size
     val changed = tokens.filter { ways[it - first] != Way.EQUAL }
 }
 
@@ -57,13 +59,23 @@ internal class MissFinder(private val source: CandidateSource, tensors: Tensors)
                 if (at - offset in 0..typed.length - entry.length) places += at - offset to entry
             }
         }
-        return places.mapNotNull { (first, entry) ->
-            val ways =
-                entry.mapIndexed { at, meant ->
-                    way(typed[first + at], meant) ?: return@mapNotNull null
-                }
-            Miss(first, entry, ways).takeIf { it.changed.any() }
+        return places.flatMap { (first, entry) ->
+            listOfNotNull(mistyped(typed, first, entry), doubled(typed, first, entry))
         }
+    }
+
+    private fun mistyped(typed: String, first: Int, entry: String): Miss? {
+        val ways = entry.mapIndexed { at, meant -> way(typed[first + at], meant) ?: return null }
+        return Miss(first, entry, ways).takeIf { it.changed.any() }
+    }
+
+    private fun doubled(typed: String, first: Int, entry: String): Miss? {
+        val extra =
+            (2 until entry.length).firstOrNull {
+                typed.startsWith(entry.take(it) + entry.drop(it - 1), first)
+            } ?: return null
+        val ways = List(entry.length + 1) { if (it == extra) Way.CONFUSED else Way.EQUAL }
+        return Miss(first, entry, ways)
     }
 
     private fun way(typed: Char, meant: Char): Way? {
