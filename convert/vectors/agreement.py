@@ -15,7 +15,8 @@ from convert.vectors.stages import Json
 # themselves, and a record that then changes is a near-tie.
 SHAKE = 0.025
 # Opposite shakes: whichever way a tie would break, one of the two pushes it that way.
-SHAKES = ((0, SHAKE), (0, -SHAKE), (1, SHAKE), (1, -SHAKE))
+# A random one may barely move the output that decides, so the last two move all alike.
+SHAKES = [(seed, share) for seed in (0, 1, None) for share in (SHAKE, -SHAKE)]
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,11 @@ class Tolerances:
 
 
 @contextmanager
-def shaken(seed: int, share: float) -> Iterator[None]:
+def shaken(seed: int | None, share: float) -> Iterator[None]:
     run = InferenceSession.run
-    noise = (1 + share * np.random.default_rng(seed).standard_normal(1 << 20)).astype(np.float32)
+    size = 1 << 20
+    draws = np.ones(size) if seed is None else np.random.default_rng(seed).standard_normal(size)
+    noise = (1 + share * draws).astype(np.float32)
 
     def shaken_run(*arguments: Any, **options: Any) -> list[Any]:
         return [
