@@ -20,7 +20,7 @@ from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED
 from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study
 
 # Right text made wrong is what users fear most: it costs as much as this many fixes gain.
-DAMAGE = 5.0
+DAMAGE = 3.0
 MEASURE = Measure(
     english.tally, english.figures, lambda c: c["fixed"] - DAMAGE * c["broken"], pipeline.MISFIRE
 )

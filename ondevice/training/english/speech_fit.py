@@ -19,7 +19,7 @@ from ondevice.evaluation import english
 from ondevice.training.english.folder import EnglishFolder
 from ondevice.training.english.mishearing_tables import mishearing_tables, right_words, spoken
 from ondevice.training.english.noise import LEARNERS, Noise
-from ondevice.training.english.ranker_fit import EnglishStudy
+from ondevice.training.english.ranker_fit import DAMAGE, EnglishStudy
 from ondevice.training.english.ranker_sets import SPEECH, held_out_lines, right_text, spoil
 from ondevice.training.english.table_sets import misspellings
 from ondevice.training.english.transcript_style import is_style
@@ -27,7 +27,6 @@ from ondevice.training.folder import SIZE_EXPONENT, Pair
 from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED
 from ondevice.training.study import FOLDS, FitSet, Fitted, JoinedStudy, Measure, fold_of
 
-DAMAGE = 3.0  # a right word made wrong costs as much as this many fixes gain
 PAIRS_PER_QUARTER = 900  # of each file
 SOUND_ALIKE_RATE, MISSPELT_RATE = 0.06, 0.1
 RIGHT_TEXT_WEIGHT, SYNTHETIC_WEIGHT, WRITTEN_WEIGHT = 5.0, 0.7, 1.0
