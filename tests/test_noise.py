@@ -14,6 +14,7 @@ from ondevice.engine.english.propose import Proposer
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.english import phrases
 from ondevice.training.english.noise import MIXED, Noise
+from ondevice.training.english.pronunciation import SoundAlikes
 
 
 @pytest.fixture(scope="module")
@@ -79,3 +80,11 @@ def test_noise_makes_every_kind_of_error(noise):
     rng, words = Random(0), segment.keys("my friend doesn't have a lot more than anyone")
     typed = {piece.typed for _ in range(400) for piece in noise.corrupt(words, 0.4, MIXED, rng)}
     assert {("freind",), ("doesnt",), ("alot",), ("then",), ("any", "one")} <= typed
+
+
+def test_a_word_is_heard_as_two_with_its_consonants():
+    alikes, rng = SoundAlikes(["can", "dull", "real", "banana"]), Random(0)
+    assert {alikes.split("candle", rng) for _ in range(9)} == {"can dull"}
+    assert alikes.split("cat", rng) is None
+    assert alikes.split("notinthedictionary", rng) is None
+    assert alikes.split("photograph", rng) is None

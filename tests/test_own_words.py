@@ -1,6 +1,7 @@
 """What the user's words and rejections do to corrections."""
 
 import copy
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -86,6 +87,12 @@ def test_other_forms_and_other_names_stay(corrector, source, text, words):
 def test_a_character_typed_twice_inside_an_entry_is_dropped(corrector, source, typed):
     result = corrector.correct(f"我们去{typed}买菜", source=source, words=["盒马鲜生"])
     assert result.text == "我们去盒马鲜生买菜"
+
+
+def test_a_long_list_still_pulls_names_that_the_lexicon_lacks(corrector):
+    words = ["Okonkwo", "Grafana", *map("".join, permutations("zvoqijx"))]
+    result = corrector.correct("Send Okonkow the grafanna link.", words=words)
+    assert result.text == "Send Okonkwo the Grafana link."
 
 
 def test_a_pull_adds_no_word_of_a_phrase(corrector):

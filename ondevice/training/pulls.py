@@ -1,6 +1,7 @@
 """Fit the ranker that pulls near misses to the user's words."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ class Example(NamedTuple):
     words: Sequence[str]  # the entries that have to do with this text
     source: str
     weight: float = 1.0
+    strangers: int | None = None  # how many other words its list has; by default drawn
 
 
 def fit_pulls(
@@ -38,12 +40,14 @@ def fit_pulls(
     rng, shuffled = Random(0), list(examples)
     rng.shuffle(shuffled)
     features, answers, weights = [], [], []
-    sizes = sorted(rng.choices(list(LIST_SIZES), list(LIST_SIZES.values()), k=len(shuffled)))
+    drawn = sorted(rng.choices(list(LIST_SIZES), list(LIST_SIZES.values()), k=len(shuffled)))
+    sized = [(e.strangers or size, e) for size, e in zip(drawn, shuffled, strict=True)]
+    sized.sort(key=itemgetter(0))
     others: frozenset[str] = frozenset()
-    for at, example in enumerate(tqdm(shuffled, desc="matching", disable=None)):
+    for at, (size, example) in enumerate(tqdm(sized, desc="matching", disable=None)):
         # A long list takes long to index, so it serves more examples.
-        if at % max(EXAMPLES_PER_LIST, sizes[at] // 20) == 0:
-            others = frozenset(rng.sample(strangers, min(sizes[at], len(strangers))))
+        if at % max(EXAMPLES_PER_LIST, size // 20) == 0:
+            others = frozenset(rng.sample(strangers, min(size, len(strangers))))
         options = Options(words=(frozenset(example.words) - others, others), source=example.source)
         for doubts in near_misses.doubts([example.typed], options):
             features += [doubt.features for doubt in doubts]

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from random import Random
 
+from ondevice.engine.bundle import SOURCES
 from ondevice.engine.english import segment
 from ondevice.engine.english.lexicon import Flag
 from ondevice.engine.english.near_misses import EnglishNearMisses
 from ondevice.engine.english.pronounce import Pronouncer
 from ondevice.engine.english.propose import Proposer
+from ondevice.engine.english.restore import match_case
 from ondevice.engine.tables import Arrays
+from ondevice.training.english import keyboard
 from ondevice.training.english.folder import EnglishFolder
 from ondevice.training.english.noise import LEARNERS, THUMBS, Noise
 from ondevice.training.english.pronouncer_fit import fit_pronouncer
-from ondevice.training.english.pronunciation import homophones, pronunciations
+from ondevice.training.english.pronunciation import SoundAlikes, homophones, pronunciations
 from ondevice.training.english.ranker_sets import held_out_lines, right_text, spoil
 from ondevice.training.pulls import Example, fit_pulls
 
@@ -23,6 +26,10 @@ PHRASE_SHARE, CAPITAL_SHARE, TYPED_TRANSCRIPT_SHARE = 0.15, 0.2, 0.35
 TRAP_SHARES = {"asr": 0.06, "keyboard": 0.5}
 # Texts whose list has their rare words.
 LISTED_SHARES = {"asr": 0.9, "keyboard": 0.7}
+# A long list, such as a firm's directory, has nothing to do with most of what its user types.
+LONG_LISTS, UNRELATED_WEIGHT = (3000, 10_000), 0.3
+# Most words that users list are in no lexicon, unlike most rare words of a text.
+UNKNOWN_SHARE, SPLIT_SHARE, MISS_WEIGHT = 0.75, 0.7, 1.0
 
 
 def fit_vocabulary(data: EnglishFolder, proposer: Proposer) -> Arrays:
@@ -47,6 +54,11 @@ def _examples(data: EnglishFolder, lists: "_Lists", proposer: Proposer) -> Itera
             if source == "keyboard" or any(map(lists.is_rare, segment.keys(line))):
                 typed = spoil(line, noise, rng.choice([0, 0.1, 0.3]), mix, rng)
                 yield Example(typed, line, lists.make(line, source, rng), source)
+        if any(map(lists.is_rare, segment.keys(line))):
+            typed = spoil(line, noise, rng.choice([0, 0, 0.1]), LEARNERS, rng)
+            yield Example(typed, line, [], "keyboard", UNRELATED_WEIGHT, rng.choice(LONG_LISTS))
+        if miss := lists.miss(line, rng):
+            yield miss
 
 
 class _Lists:
@@ -62,6 +74,8 @@ class _Lists:
         # Most of CMUdict's other words are names, as most of a user's are.
         words.update(word for word in pronunciations() if word.isalpha())
         self.rare = sorted(w for w in words if self.is_rare(w) and segment.keys(w) == [w])
+        self._unknown = [word for word in self.rare if word not in lexicon.numbers]
+        self._alikes = SoundAlikes(lexicon.words + self._unknown)
         self._homophones, self._noise = homophones(words), Noise(proposer)
 
     def is_rare(self, key: str) -> bool:
@@ -80,6 +94,23 @@ class _Lists:
         # A text of the user's has common words where their list has such a spelling.
         respelt = self._noise.apply_rule(key, rng)
         return [respelt] if respelt and not self.is_rare(key) else []
+
+    def miss(self, text: str, rng: Random) -> Example | None:
+        """An entry in the place of a rare word, misspelt or heard as two words."""
+        words = text.split()
+        places = [at for at, w in enumerate(words) if w.isalpha() and self.is_rare(w.lower())]
+        if not places:
+            return None
+        at = rng.choice(places)
+        key = rng.choice(self._unknown) if rng.random() < UNKNOWN_SHARE else words[at].lower()
+        split = self._alikes.split(key, rng) if rng.random() < SPLIT_SHARE else None
+        wrong = split or rng.choice([keyboard.slip, self._noise.apply_rule])(key, rng)
+        typed, meant = (
+            " ".join([*words[:at], match_case(word, words[at]), *words[at + 1 :]])
+            for word in (wrong, key)
+        )
+        entry = key.title() if words[at].istitle() or rng.random() < CAPITAL_SHARE else key
+        return Example(typed, meant, [entry], rng.choice(SOURCES), MISS_WEIGHT)
 
     def make(self, text: str, source: str, rng: Random) -> list[str]:
         keys = segment.keys(text)
