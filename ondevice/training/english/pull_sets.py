@@ -27,9 +27,9 @@ TRAP_SHARES = {"asr": 0.06, "keyboard": 0.5}
 # Texts whose list has their rare words.
 LISTED_SHARES = {"asr": 0.9, "keyboard": 0.7}
 # A long list, such as a firm's directory, has nothing to do with most of what its user types.
-LONG_LISTS, UNRELATED_WEIGHT = (3000, 10_000), 0.3
+LONG_LISTS = (3000, 10_000)
 # Most words that users list are in no lexicon, unlike most rare words of a text.
-UNKNOWN_SHARE, SPLIT_SHARE, MISS_WEIGHT = 0.75, 0.7, 1.0
+UNKNOWN_SHARE, SPLIT_SHARE = 0.75, 0.7
 
 
 def fit_vocabulary(data: EnglishFolder, proposer: Proposer) -> Arrays:
@@ -56,7 +56,7 @@ def _examples(data: EnglishFolder, lists: "_Lists", proposer: Proposer) -> Itera
                 yield Example(typed, line, lists.make(line, source, rng), source)
         if any(map(lists.is_rare, segment.keys(line))):
             typed = spoil(line, noise, rng.choice([0, 0, 0.1]), LEARNERS, rng)
-            yield Example(typed, line, [], "keyboard", UNRELATED_WEIGHT, rng.choice(LONG_LISTS))
+            yield Example(typed, line, [], "keyboard", strangers=rng.choice(LONG_LISTS))
         if miss := lists.miss(line, rng):
             yield miss
 
@@ -110,7 +110,7 @@ class _Lists:
             for word in (wrong, key)
         )
         entry = key.title() if words[at].istitle() or rng.random() < CAPITAL_SHARE else key
-        return Example(typed, meant, [entry], rng.choice(SOURCES), MISS_WEIGHT)
+        return Example(typed, meant, [entry], rng.choice(SOURCES))
 
     def make(self, text: str, source: str, rng: Random) -> list[str]:
         keys = segment.keys(text)
