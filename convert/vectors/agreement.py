@@ -7,6 +7,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from numpy.typing import NDArray
 from onnxruntime import InferenceSession
 
 from convert.vectors.stages import Json
@@ -57,13 +58,20 @@ def shaken(seed: int | None, share: float) -> Iterator[None]:
     draws = np.ones(size) if seed is None else np.random.default_rng(seed).standard_normal(size)
     noise = (1 + share * draws).astype(np.float32)
 
+    def shake(output: NDArray[np.float32]) -> NDArray[np.float32]:
+        moved = output * np.resize(noise[: output.size], output.shape)
+        if not np.allclose(_log_total(output), 0, atol=1e-3):
+            return moved
+        # A near-certain token's log probability is about 0, so it moves only by way of its rivals'.
+        return (moved - _log_total(moved)).astype(np.float32)
+
     def shaken_run(*arguments: Any, **options: Any) -> list[Any]:
-        return [
-            output * np.resize(noise[: output.size], output.shape)
-            if output.dtype == np.float32
-            else output
-            for output in run(*arguments, **options)
-        ]
+        return [shake(o) if o.dtype == np.float32 else o for o in run(*arguments, **options)]
 
     with patch.object(InferenceSession, "run", shaken_run):
         yield
+
+
+def _log_total(output: NDArray[np.float32]) -> NDArray[np.float64]:
+    """Along the last axis. It is 0 for log probabilities."""
+    return np.asarray(np.log(np.exp(output, dtype=float).sum(-1, keepdims=True)))
