@@ -15,7 +15,6 @@ from ondevice.files import read_lines
 from ondevice.models.checkpoint import load_checkpoint
 from ondevice.models.extractors import StudentConfig
 from ondevice.models.spellgcn import SpellGcn
-from ondevice.training import perceptrons
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.chinese import ranker_sets, recipes, task
 from ondevice.training.chinese.corpus import Corpus
@@ -100,7 +99,6 @@ def train(ondevice, tmp_path, monkeypatch):
     monkeypatch.setattr(recipes, "StudentConfig", partial(StudentConfig, 16, 2, 32, 1))
     monkeypatch.setattr(recipes, "STUDENT_PLAN", task.Plan(0.1, 2, 200, 0.2, 10))
     monkeypatch.setattr(ranker_sets, "LEAST_LINES", 300)
-    monkeypatch.setattr(perceptrons, "MOST_STEPS", 150)
 
     def run(recipe, out, *flags):
         flags = flags if "--init" in flags else (*flags, "--bert", bert)

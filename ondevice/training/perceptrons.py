@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,10 +15,17 @@ from ondevice.models.layers import MASKED
 
 MEMBERS = 4
 HIDDEN = (48, 24)
-MOST_STEPS, EPOCHS, SITES = 1500, 20, 256
-RATE, WEIGHT_DECAY = 6e-3, 0.25
+EPOCHS, SITES, RATE = 20, 256, 6e-3
 # The answers that are no option's index: the text is right, or it is wrong and no option mends it.
 ALREADY_RIGHT, UNMENDED = -1, -2
+
+
+class Fitting(NamedTuple):
+    most_steps: int = 1500
+    weight_decay: float = 0.25
+
+
+USUAL_FITTING = Fitting()
 
 
 def fit_ranker(
@@ -25,11 +33,11 @@ def fit_ranker(
     features: Sequence[Floats],
     answers: Sequence[int],
     weights: Sequence[float],
-    most_steps: int = MOST_STEPS,
+    fitting: Fitting = USUAL_FITTING,
 ) -> Arrays:
     """An answer is the index of a site's right option, or else ALREADY_RIGHT or UNMENDED."""
     generator = torch.Generator().manual_seed(0)
-    steps = min(most_steps, 1 + EPOCHS * len(features) // SITES)
+    steps = min(fitting.most_steps, 1 + EPOCHS * len(features) // SITES)
     rows = np.concatenate(features)
     mean, spread = rows.mean(0), np.maximum(rows.std(0), 0.25)
     table = torch.tensor((rows - mean) / spread, dtype=torch.float32)
@@ -42,8 +50,9 @@ def fit_ranker(
     ]
     biases = [torch.zeros(MEMBERS, 1, width, requires_grad=True) for width in widths[1:]]
     optimiser = torch.optim.AdamW(
-        [{"params": matrices, "weight_decay": WEIGHT_DECAY}, {"params": biases, "weight_decay": 0}],
+        [{"params": matrices}, {"params": biases, "weight_decay": 0}],
         RATE,
+        weight_decay=fitting.weight_decay,
         fused=True,
     )
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, steps)

@@ -14,7 +14,7 @@ from ondevice.engine.pipeline import Doubt, Language, Options, rank
 from ondevice.engine.rank import Ranker, Ranking
 from ondevice.engine.tables import Arrays
 from ondevice.training.folder import Pair
-from ondevice.training.perceptrons import MOST_STEPS, fit_ranker
+from ondevice.training.perceptrons import USUAL_FITTING, fit_ranker
 
 FOLDS = 4
 THRESHOLDS = (
@@ -61,7 +61,7 @@ def fold_of(target: str) -> int:
 
 
 class Study:
-    steps = MOST_STEPS
+    fitting = USUAL_FITTING
 
     def __init__(
         self, sets: Mapping[str, FitSet], measure: Measure, source: str = "keyboard"
@@ -90,7 +90,7 @@ class Study:
             [cases.doubts[i].features for i in kept],
             [cases.answers[i] for i in kept],
             [self._weights[cases.doubts[i].text] for i in kept],
-            self.steps,
+            self.fitting,
         )
 
     def cross_validate(self, cases: Cases) -> list[Ranking]:
@@ -175,7 +175,7 @@ class JoinedStudy(Study):
 
     def __init__(self, parts: Sequence[Study]) -> None:
         super().__init__({}, parts[0]._measure, parts[0].options.source)
-        self.steps, self._firsts = parts[0].steps, []
+        self.fitting, self._firsts = parts[0].fitting, []
         for fold, part in enumerate(parts):
             self._firsts.append(len(self.pairs))
             self.pairs += part.pairs

@@ -10,7 +10,7 @@ from ondevice.engine.chinese.pipeline import Chinese
 from ondevice.engine.pipeline import Doubt
 from ondevice.evaluation import chinese
 from ondevice.training.folder import Pair
-from ondevice.training.perceptrons import ALREADY_RIGHT
+from ondevice.training.perceptrons import ALREADY_RIGHT, Fitting
 from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study
 
 # A right character made wrong costs as much as this many fixes gain.
@@ -26,11 +26,16 @@ def _worth(counts: Counter[str]) -> float:
 MEASURE = Measure(chinese.tally, chinese.figures, _worth)
 
 
+class TypingStudy(Study):
+    # Real errors are few, so more steps pay only with more decay.
+    fitting = Fitting(most_steps=3000, weight_decay=0.7)
+
+
 def fit_ranker(
     language: Chinese, sets: Mapping[str, FitSet], heard: Mapping[str, FitSet], speech: list[Pair]
 ) -> Fitted:
     """`heard`, unless it is empty, gives the "asr" source a ranker of its own."""
-    study, own = Study(sets, MEASURE), Study(heard, MEASURE, "asr")
+    study, own = TypingStudy(sets, MEASURE), Study(heard, MEASURE, "asr")
     asr = own.fit("asr", cases(own, language)) if heard else {}
     return study.conclude(cases(study, language), language, speech, asr)
 

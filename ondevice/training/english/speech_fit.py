@@ -24,7 +24,7 @@ from ondevice.training.english.ranker_sets import SPEECH, held_out_lines, right_
 from ondevice.training.english.table_sets import misspellings
 from ondevice.training.english.transcript_style import is_style
 from ondevice.training.folder import SIZE_EXPONENT, Pair
-from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED
+from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED, Fitting
 from ondevice.training.study import FOLDS, FitSet, Fitted, JoinedStudy, Measure, fold_of
 
 PAIRS_PER_QUARTER = 900  # of each file
@@ -38,7 +38,7 @@ def _worth(counts: Counter[str]) -> float:
 
 class SpeechStudy(EnglishStudy):
     source, measure = "asr", Measure(english.tally, english.figures, _worth, MISFIRE)
-    steps = 4000
+    fitting = Fitting(most_steps=4000)
 
     def _answer(self, site: Site, doubt: Doubt) -> int:
         """The change that mends the most words, among those that write only what was said.
