@@ -50,9 +50,11 @@ def fit_ranker(
     ]
     biases = [torch.zeros(MEMBERS, 1, width, requires_grad=True) for width in widths[1:]]
     optimiser = torch.optim.AdamW(
-        [{"params": matrices}, {"params": biases, "weight_decay": 0}],
+        [
+            {"params": matrices, "weight_decay": fitting.weight_decay},
+            {"params": biases, "weight_decay": 0},
+        ],
         RATE,
-        weight_decay=fitting.weight_decay,
         fused=True,
     )
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, steps)
