@@ -3,6 +3,7 @@
 from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
 from conftest import own_text
 from hypothesis import given
@@ -10,16 +11,24 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from ondevice.engine.english import segment
+from ondevice.engine.english.hat_inputs import WordNumbers
 from ondevice.engine.english.propose import Proposer
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.english import phrases
+from ondevice.training.english.drills import drill
+from ondevice.training.english.look_alikes import LookAlikes
 from ondevice.training.english.noise import MIXED, Noise
 from ondevice.training.english.pronunciation import SoundAlikes
 
 
 @pytest.fixture(scope="module")
-def noise():
-    return Noise(Proposer(built_in_tables("en")), [[("freind", "friend")]])
+def proposer():
+    return Proposer(built_in_tables("en"))
+
+
+@pytest.fixture(scope="module")
+def noise(proposer):
+    return Noise(proposer, [[("freind", "friend")]])
 
 
 def test_key_phrases_are_the_best_connected_runs_of_two_to_five_words():
@@ -88,3 +97,29 @@ def test_a_word_is_heard_as_two_with_its_consonants():
     assert alikes.split("cat", rng) is None
     assert alikes.split("notinthedictionary", rng) is None
     assert alikes.split("photograph", rng) is None
+
+
+def test_a_drill_misspells_one_common_word_and_mostly_a_long_one(proposer, noise):
+    words, rng = [segment.START, *segment.keys("My neighbor Zbigniewa is at home.")], Random(0)
+    spoilt = Counter()
+    for _ in range(500):
+        pieces = drill(words, proposer.lexicon, noise, rng)
+        assert " ".join(piece.meant[0] for piece in pieces) in " ".join(words)
+        wrong = [piece.meant[0] for piece in pieces if piece.typed != piece.meant]
+        assert len(wrong) <= 1
+        spoilt.update(wrong)
+    assert spoilt.keys() <= {"my", "neighbor", "is", "at", "home"}
+    assert spoilt["neighbor"] > 3 * spoilt["home"] > 0
+
+
+def test_the_odds_of_look_alikes_are_those_of_their_drawing(proposer):
+    words, rng = ["then", "than", "them", "elephant"], np.random.default_rng(0)
+    then, than, them, elephant = rows = [WordNumbers(words)[word] for word in words]
+    prior = np.full(WordNumbers.rows(len(words)), 1e-9)
+    prior[rows] = 0.5, 0.1, 0.3, 0.1
+    truth = rng.choice(rows, 100_000, p=prior[rows])
+    alike, odds = (drawn[:, 0] for drawn in LookAlikes(words, proposer, prior).draw(truth, 1, rng))
+    assert set(alike[truth == then]) == {than, them}
+    assert set(alike[truth == elephant]) == {elephant}
+    forth, back = (truth == then) & (alike == than), (truth == than) & (alike == then)
+    assert odds[forth] == pytest.approx(np.log(back.sum() / forth.sum()), abs=0.05)

@@ -8,16 +8,18 @@ from conftest import CHECKPOINT, ROOT, own_text, tiny_hat
 from safetensors.torch import load_file
 
 from ondevice import Corrector
+from ondevice.engine.english.hat_inputs import ALPHABET, PREFIX
 from ondevice.engine.english.propose import Proposer
 from ondevice.models.checkpoint import load_checkpoint, save_checkpoint
 from ondevice.models.hat import PRESETS, Hat
 from ondevice.training import loop
 from ondevice.training.bundles import built_in_tables
-from ondevice.training.english import ranker_sets, word_task
+from ondevice.training.english import hat_task, ranker_sets, word_task
 from ondevice.training.english.corpus import Corpus
 from ondevice.training.english.hat_task import HatTask
 from ondevice.training.english.noise import Noise
 from ondevice.training.english.phrase_task import PhraseTask
+from ondevice.training.english.spellings import prime_prefixes
 from ondevice.training.english.word_task import WordTask
 from ondevice.training.loop import Budget, train
 from ondevice.training.optimiser import Optimiser
@@ -37,11 +39,11 @@ def data(tmp_path):
 @pytest.fixture(scope="module", params=["words", "phrases", "ranking"])
 def new_task(request):
     corpus = Corpus.count([own_text(30)], lambda _: False)
+    proposer = Proposer(built_in_tables("en"))
     if request.param == "words":
-        return lambda: WordTask(tiny_hat().embeddings.context, ["the", "cat", "sat"], corpus)
+        return lambda: WordTask(tiny_hat().embeddings.context, tiny_hat().words, corpus, proposer)
     if request.param == "phrases":
         return lambda: PhraseTask(tiny_hat(words=False), PAIRS, PAIRS[:1], 4)
-    proposer = Proposer(built_in_tables("en"))
     noise = Noise(proposer)
     return lambda: HatTask(tiny_hat(), corpus, proposer, noise, [], [])
 
@@ -49,6 +51,7 @@ def new_task(request):
 def test_a_killed_run_resumes_exactly(new_task, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "SAVE_SECONDS", 0)
     monkeypatch.setattr(word_task, "SENTENCES", 8)
+    monkeypatch.setattr(hat_task, "DRILLS", 6)
     whole = new_task()
     train(whole, Budget(None, 4), 1, tmp_path / "whole")
 
@@ -61,6 +64,16 @@ def test_a_killed_run_resumes_exactly(new_task, tmp_path, monkeypatch):
     steps, resumed = iter([step] * 2), new_task()
     train(resumed, Budget(None, 4), 1, tmp_path / "state")
     torch.testing.assert_close(resumed.model.state_dict(), whole.model.state_dict(), rtol=0, atol=0)
+
+
+def test_primed_prefixes_point_to_the_letters_that_follow():
+    torch.manual_seed(0)
+    hat = Hat(PRESETS["mobile"], ["window", "wagon"])
+    prime_prefixes(hat, Corpus.count([own_text(30)], lambda _: False))
+    prefixes = torch.tensor(hat.inputs.target(["window"])[1:-1, PREFIX])
+    ranked = hat.output(hat.embeddings.prefixes(prefixes)).topk(2).indices.tolist()
+    assert {ALPHABET[token] for token in ranked[0]} == {"a", "i"}
+    assert "".join(ALPHABET[first] for first, _ in ranked[1:]) == "ndow#"
 
 
 def test_training_learns(tmp_path):

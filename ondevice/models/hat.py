@@ -37,6 +37,9 @@ class HatConfig:
     word_width: int = 0  # above 0: word vectors, positions by word, and a verdict on each word
     word_hidden: int = 0
     word_blocks: int = 0
+    # Above 0: hashed rows are only so wide, so that there is room for many.
+    gram_width: int = 0
+    prefix_width: int = 0
 
     def with_encoders(self, count: int) -> "HatConfig":
         layers = self.encoder_layers + self.encoder_layers[-1:] * count
@@ -52,11 +55,13 @@ PRESETS = {
         (1, 1, 2),
         1,
         dropout=0.0,
-        buckets=3072,
+        buckets=16384,
         norm_first=True,
         word_width=96,
         word_hidden=384,
         word_blocks=2,
+        gram_width=16,
+        prefix_width=32,
     ),
 }
 
@@ -67,16 +72,37 @@ def sinusoids(positions: Tensor, width: int, longest_period: float = 10000.0) ->
     return torch.cat([angles.sin(), angles.cos()], dim=-1)
 
 
+class NarrowEmbedding(nn.Module):
+    """Short rows, and one matrix that widens them."""
+
+    def __init__(self, rows: int, narrow: int, width: int, spread: float) -> None:
+        super().__init__()
+        self.rows = nn.Embedding(rows, narrow)
+        self.widen = nn.Linear(narrow, width, bias=False)
+        nn.init.normal_(self.widen.weight, std=spread / narrow**0.5)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        result: Tensor = self.widen(self.rows(tokens))
+        return result
+
+
+def _embedding(rows: int, narrow: int, width: int, spread: float) -> nn.Module:
+    if narrow:
+        return NarrowEmbedding(rows, narrow, width, spread)
+    return nn.Embedding(rows, width, _weight=spread * torch.randn(rows, width))
+
+
 class Stack(nn.Module):
     """The embeddings and layers of one encoder, or of the decoder."""
 
-    def __init__(self, config: HatConfig, tokens: int, layers: int, encoders: int = 0) -> None:
+    def __init__(
+        self, config: HatConfig, tokens: int, layers: int, encoders: int = 0, narrow: int = 0
+    ) -> None:
         super().__init__()
-        self.tokens = nn.Embedding(tokens, config.width)
+        self.tokens = _embedding(tokens, narrow, config.width, 0.7)
         self.dropout = nn.Dropout(config.dropout)
         self.layers = nn.ModuleList(Layer(config, encoders) for _ in range(layers))
         self.norm = nn.LayerNorm(config.width) if config.norm_first else nn.Identity()
-        nn.init.normal_(self.tokens.weight, std=0.7)
 
     def forward(
         self, tokens: Tensor, extra: Tensor, mask: Tensor, memory: Sequence[Tensor] = ()
@@ -104,8 +130,7 @@ class WordEmbeddings(nn.Module):
         self.norm = nn.LayerNorm(config.word_width)
         self.source = nn.Linear(2 * config.word_width + 1, config.width)
         self.target = nn.Linear(2 * config.word_width + 1, config.width)
-        self.prefixes = nn.Embedding(config.buckets, config.width)
-        nn.init.normal_(self.prefixes.weight, std=0.2)
+        self.prefixes = _embedding(config.buckets, config.prefix_width, config.width, 0.2)
         # Counting by word keeps source and target in step after a letter is added or lost.
         half = config.width // 2
         word_places = F.pad(sinusoids(torch.arange(hat_inputs.MAX_WORDS + 1), half, 30), (0, half))
@@ -134,7 +159,12 @@ class Hat(nn.Module):
         self.config, self.words = config, list(words)
         self.inputs = hat_inputs.HatInputs(len(config.encoder_layers), config.buckets, words)
         self.encoders = nn.ModuleList(
-            Stack(config, hat_inputs.token_count(order, config.buckets), layers)
+            Stack(
+                config,
+                hat_inputs.token_count(order, config.buckets),
+                layers,
+                narrow=config.gram_width if order > 2 else 0,
+            )
             for order, layers in enumerate(config.encoder_layers, 1)
         )
         self.decoder = Stack(

@@ -19,11 +19,13 @@ from ondevice.models.hat import Hat
 from ondevice.models.layers import MASKED
 from ondevice.training.english.alignment import answers
 from ondevice.training.english.corpus import Corpus
+from ondevice.training.english.drills import drill
 from ondevice.training.english.grammar import loosen
 from ondevice.training.english.noise import MIXED, Noise, Piece
 
-WINDOWS = 48
-PARTS = 4  # a batch is run in parts of like length, to waste less on padding
+WINDOWS, DRILLS = 24, 240
+PARTS = 3  # windows are run in parts of like length, to waste less on padding, and so are drills
+LENGTH_STEP = 4  # in bfloat16, a CPU compiles a kernel for each new shape
 LONGEST_WINDOW = 14
 CLEAN_SHARE, UNPUNCTUATED_SHARE, REAL_PAIR_SHARE = 0.08, 0.12, 0.2
 LOOSE_SHARE = 0.25
@@ -85,7 +87,8 @@ class HatTask:
     def loss(self, rng: np.random.Generator) -> Tensor:
         random = Random(int(rng.integers(2**62)))
         totals = self._totals(self._examples(self._windows(rng, random), random))
-        return (totals["writing"] + RANKING_WEIGHT * totals["ranking"]) / (10 * WINDOWS)
+        writing = totals["writing"] + self._totals(self._drills(rng, random), DRILLS)["writing"]
+        return (writing + RANKING_WEIGHT * totals["ranking"]) / (10 * WINDOWS)
 
     def dev_figures(self) -> dict[str, float]:
         totals = {name: value.item() for name, value in self._totals(self._dev).items()}
@@ -93,6 +96,7 @@ class HatTask:
         return {
             "loss_per_character": totals["writing"]
             / sum(len(example.target) for example in self._dev),
+            "written_right": totals["written"] / len(self._dev),
             "ranking_loss": totals["ranking"] / sites,
             "ranked_first": totals["first"] / sites,
         }
@@ -104,6 +108,15 @@ class HatTask:
             else self._spoil([self._corpus.types[t] for t in sentence.tolist()], random)
             for sentence in self._corpus.sample(rng, WINDOWS)
         ]
+
+    def _drills(self, rng: np.random.Generator, random: Random) -> list[Example]:
+        examples = []
+        for sentence in self._corpus.sample(rng, DRILLS):
+            words = [self._corpus.types[t] for t in sentence.tolist()]
+            pieces = drill(words, self._proposer.lexicon, self._noise, random)
+            typed = [word for piece in pieces for word in piece.typed]
+            examples.append(self._example(pieces, Sentence(typed, [], []), [], None))
+        return examples
 
     def _spoil(self, words: list[str], rng: Random) -> list[Piece]:
         if rng.random() < UNPUNCTUATED_SHARE:
@@ -187,9 +200,9 @@ class HatTask:
             row[7 + option.kind] = 1
         return clues
 
-    def _totals(self, examples: Sequence[Example]) -> dict[str, Tensor]:
+    def _totals(self, examples: Sequence[Example], batch: int = WINDOWS) -> dict[str, Tensor]:
         examples = sorted(examples, key=lambda example: len(example.tree.rows))
-        size = WINDOWS // PARTS
+        size = batch // PARTS
         parts = [self._run(examples[at : at + size]) for at in range(0, len(examples), size)]
         return {name: torch.stack([part[name] for part in parts]).sum() for name in parts[0]}
 
@@ -199,19 +212,21 @@ class HatTask:
 
         hat, trees = self.model.hat, [example.tree for example in examples]
         memory = hat.encode(
-            *(tensor(pad(rows)) for rows in zip(*(e.source for e in examples), strict=True))
+            *(tensor(_padded(rows)) for rows in zip(*(e.source for e in examples), strict=True))
         )
-        rows = tensor(pad([tree.rows for tree in trees]))
+        rows = tensor(_padded([tree.rows for tree in trees]))
         log_probs, judged = (output.float().flatten(0, 1) for output in hat.decode(rows, *memory))
         length = rows.shape[1]
         targets = tensor(pad([np.array(example.target) for example in examples], length))
         writing = F.nll_loss(log_probs, targets.flatten(), ignore_index=PAD, reduction="sum")
+        agreed = (log_probs.argmax(1).view_as(targets) == targets) | (targets == PAD)
+        totals = {"writing": writing, "written": agreed.all(1).sum().float()}
         firsts = list(accumulate((len(tree.ends) for tree in trees), initial=0))
         choices = [
             (firsts[i], choice) for i, example in enumerate(examples) for choice in example.choices
         ]
         if not choices:
-            return {"writing": writing, "ranking": writing * 0, "first": writing * 0}
+            return totals | {"ranking": writing * 0, "first": writing * 0}
 
         reads = tensor(
             np.concatenate(
@@ -237,11 +252,11 @@ class HatTask:
         logits = F.pad(logits[:, 1:], (1, 0))
         truth = tensor([choice.answer for _, choice in choices])
         ranking = F.cross_entropy(logits, truth, reduction="sum")
-        return {
-            "writing": writing,
-            "ranking": ranking,
-            "first": (logits.argmax(1) == truth).sum().float(),
-        }
+        return totals | {"ranking": ranking, "first": (logits.argmax(1) == truth).sum().float()}
+
+
+def _padded(rows: Sequence[Rows]) -> Rows:
+    return pad(rows, -(-max(map(len, rows)) // LENGTH_STEP) * LENGTH_STEP)
 
 
 def _window(pieces: list[Piece], rng: Random) -> list[Piece]:

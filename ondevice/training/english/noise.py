@@ -26,6 +26,7 @@ MIXED = {
 }
 THUMBS = {"thumb": 74, "rules": 6, "confusion": 8, "joined": 7, "parted": 3, "moved": 2}
 LEARNERS = {"recorded": 35, "rules": 30, "thumb": 5, "confusion": 22, "joined": 4, "parted": 4}
+SPELLING = {"recorded": 35, "rules": 45, "thumb": 20}
 SECOND_SLIP_SHARE = 0.22
 # Contractions and compounds are rare, but go wrong far more often than other words.
 APOSTROPHE_BOOST, COMPOUND_BOOST = 1.2, 2.0
@@ -41,12 +42,15 @@ class Piece(NamedTuple):
 class Noise:
     def __init__(self, proposer: Proposer, misspellings: Sequence[Sequence[Pair]] = ()) -> None:
         self._lexicon = lexicon = proposer.lexicon
-        self._recorded: defaultdict[str, list[str]] = defaultdict(list)
-        for typed, meant in (pair for pairs in misspellings for pair in pairs):
-            if is_near(typed, meant) and not (
-                typed in lexicon.numbers and are_variants(typed, meant)
-            ):
-                self._recorded[meant].append(typed)
+        # A long list is mostly of rare misspellings, so each of its entries counts for less.
+        self._recorded: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        for pairs in misspellings:
+            for typed, meant in pairs:
+                if is_near(typed, meant) and not (
+                    typed in lexicon.numbers and are_variants(typed, meant)
+                ):
+                    forms = self._recorded[meant]
+                    forms[typed] = forms.get(typed, 0) + 1 / len(pairs)
         self._rules: defaultdict[str, dict[str, float]] = defaultdict(dict)
         for typed, rules in proposer.errors.rules.items():
             for meant, cost in rules.items():
@@ -73,10 +77,7 @@ class Noise:
                 piece = self._spoil(
                     word, None if following in segment.MARKS else following, rate, mix, rng
                 )
-            if piece is None or not all(
-                segment.keys(typed) == [typed] and typed not in segment.MARKS
-                for typed in piece.typed
-            ):
+            if piece is None or not all(map(_is_word, piece.typed)):
                 piece = Piece((word,), (word,))
             pieces.append(piece)
             at += len(piece.meant)
@@ -117,13 +118,21 @@ class Noise:
             return Piece((word[:cut], word[cut:]), (word,))
         if kind in ("joined", "moved", "parted") or rng.random() > len(word) / 6:
             return None
+        return Piece((self._misspell(word, kind, rng),), (word,))
+
+    def misspell(self, word: str, rng: Random) -> Piece:
+        """One word, spoilt in its letters alone. Now and then it comes out right."""
+        typed = self._misspell(word, _choose(SPELLING, rng), rng)
+        return Piece((typed if _is_word(typed) else word,), (word,))
+
+    def _misspell(self, word: str, kind: str, rng: Random) -> str:
         if kind == "recorded" and word in self._recorded:
-            return Piece((rng.choice(self._recorded[word]),), (word,))
+            return _choose(self._recorded[word], rng)
         slip = keyboard.slip if kind == "thumb" else self.apply_rule
         typed = slip(word, rng)
         while typed and rng.random() < SECOND_SLIP_SHARE * min(len(word) / 7, 1.5):
             typed = slip(typed, rng)
-        return Piece((typed,), (word,))
+        return typed
 
     def _is_common(self, word: str, rank: int) -> bool:
         return self._lexicon.numbers.get(word, rank) < rank
@@ -140,6 +149,10 @@ class Noise:
             a, b = rng.choices(spans, masses)[0]
             word = word[:a] + _choose(self._rules[word[a:b]], rng) + word[b:]
         return word[1:-1]
+
+
+def _is_word(typed: str) -> bool:
+    return segment.keys(typed) == [typed] and typed not in segment.MARKS
 
 
 def _choose(weights: Mapping[str, float], rng: Random) -> str:

@@ -30,6 +30,7 @@ from ondevice.training.english.pull_sets import fit_vocabulary
 from ondevice.training.english.ranker_fit import fit_rankers
 from ondevice.training.english.ranker_sets import SPEECH, fit_sets
 from ondevice.training.english.speech_fit import fit_speech
+from ondevice.training.english.spellings import prime_prefixes
 from ondevice.training.english.word_task import WordTask
 from ondevice.training.folder import Pair, is_held_out
 from ondevice.training.loop import process_rank, train
@@ -58,13 +59,15 @@ def hat_mobile(run: Run[EnglishFolder]) -> None:
     )
 
     hat = _new_model(run, "mobile", lambda: word_choice.commonest(corpus, WORD_VECTORS))
-    budget = run.budget
+    if not run.init:
+        prime_prefixes(hat, corpus)
+    proposer, budget = Proposer(map_arrays(half)), run.budget
     assert hat.embeddings
     # A user's own text is too little for the word vectors, which would forget the rest of English.
     if data.word_list or not run.init:
         budget = run.budget.share(1 - WORD_BUDGET_SHARE)
         if not (run.folder / STATE).exists():
-            words = WordTask(hat.embeddings.context, hat.words, corpus)
+            words = WordTask(hat.embeddings.context, hat.words, corpus, proposer)
             train(
                 words,
                 run.budget.share(WORD_BUDGET_SHARE),
@@ -72,7 +75,6 @@ def hat_mobile(run: Run[EnglishFolder]) -> None:
                 run.folder / "words.safetensors",
             )
     hat.embeddings.context.requires_grad_(False)
-    proposer = Proposer(map_arrays(half))
     dev = [
         pair
         for name, pairs in data.dev.items()

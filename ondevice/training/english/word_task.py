@@ -13,11 +13,15 @@ from torch.nn import functional as F
 
 from ondevice.engine.english import segment
 from ondevice.engine.english.hat_inputs import WordNumbers
+from ondevice.engine.english.propose import Proposer
 from ondevice.models.word_context import REACH, WordContext
 from ondevice.training.english.corpus import Corpus
+from ondevice.training.english.look_alikes import LookAlikes
 
 SENTENCES = 512
 RIVALS = 768
+LOOK_ALIKES, LOOK_ALIKE_WEIGHT = 3, 6.0
+COMMON = 1e-3  # a word with a larger share of the text is guessed only some of the time
 UNPUNCTUATED_SHARE = 0.15
 CUT_SHORT_SHARE = 0.08  # for each side: typing stops, or the window ends
 GARBLED_SHARE = 0.03
@@ -27,29 +31,38 @@ class WordTask:
     name = "words"
     rate = 3e-3
 
-    def __init__(self, model: WordContext, words: Sequence[str], corpus: Corpus) -> None:
+    def __init__(
+        self, model: WordContext, words: Sequence[str], corpus: Corpus, proposer: Proposer
+    ) -> None:
         self.model, self._corpus = model, corpus
         numbers, endings = WordNumbers(words), WordNumbers(())
         self._numbers = np.array([numbers[word] for word in corpus.types])
         self._endings = np.array([endings[word] for word in corpus.types])
         self._punctuation = np.isin(corpus.types, [segment.STOP, segment.QUESTION, segment.PAUSE])
         prior = np.bincount(self._numbers, corpus.frequencies, WordNumbers.rows(len(words))) + 1e-9
+        self._guessed = np.minimum((COMMON / prior) ** 0.5, 1)
+        prior *= self._guessed
+        self._look_alikes = LookAlikes(words, proposer, prior)
         self._proposal = prior**0.6 / (prior**0.6).sum()
         self._offset = np.log(prior / self._proposal).astype(np.float32)
 
     def loss(self, rng: np.random.Generator) -> Tensor:
-        """A softmax over the true word and sampled rivals, corrected for how they were drawn."""
+        """A softmax over the true word and sampled rivals, and a duel with each of its look-alikes.
+
+        Both are corrected for how the words were drawn.
+        """
         neighbours, truth = self._batch(rng)
         rivals = rng.choice(len(self._proposal), RIVALS, p=self._proposal)
         vectors = self.model.vectors
         expected = self.model.expect(self._tensor(neighbours))
-        right = (expected * vectors(self._tensor(truth))).sum(-1) + self._tensor(
-            self._offset[truth]
-        )
+        alike, odds = self._look_alikes.draw(truth, LOOK_ALIKES, rng)
+        fits = (expected[:, None] * vectors(self._tensor(np.column_stack([truth, alike])))).sum(-1)
         wrong = F.linear(
             expected, vectors(self._tensor(rivals)), self._tensor(self._offset[rivals])
         )
-        return F.softplus(wrong.logsumexp(-1) - right).mean()
+        among_all = F.softplus(wrong.logsumexp(-1) - fits[:, 0] - self._tensor(self._offset[truth]))
+        in_pairs = F.softplus(fits[:, 1:] + self._tensor(odds) - fits[:, :1])
+        return among_all.mean() + LOOK_ALIKE_WEIGHT * in_pairs.mean()
 
     def dev_figures(self) -> dict[str, float]:
         return {"sampled_loss": self.loss(np.random.default_rng(0)).item()}
@@ -63,7 +76,8 @@ class WordTask:
         types = np.concatenate(parts)
         garbled = rng.random(len(types)) < GARBLED_SHARE
         seen = np.where(types < 0, 0, np.where(garbled, self._endings[types], self._numbers[types]))
-        centres = np.flatnonzero(types >= len(segment.MARKS))
+        guessed = rng.random(len(types)) < self._guessed[self._numbers[types]]
+        centres = np.flatnonzero(guessed & (types >= len(segment.MARKS)))
         shifts = np.delete(np.arange(-REACH, REACH + 1), REACH)
         cut = rng.random((2, len(centres), 1)) < CUT_SHORT_SHARE
         left, right = np.where(cut, rng.integers(0, REACH, cut.shape), REACH)

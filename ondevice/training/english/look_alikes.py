@@ -1,0 +1,58 @@
+"""For each word that has a vector, the others that a slip of spelling could be taken for."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ondevice.engine.english.hat_inputs import WordNumbers
+from ondevice.engine.english.propose import Proposer
+
+SEARCHED, BEAM = 16, 2.0
+# A look-alike is drawn by its frequency and by the chance of the slip, each to this power.
+FREQUENCY_POWER, SLIP_POWER = 0.5, 0.4
+
+
+class LookAlikes:
+    def __init__(
+        self, words: Sequence[str], proposer: Proposer, prior: NDArray[np.floating[Any]]
+    ) -> None:
+        """`prior` has the frequency of each row of the vectors."""
+        numbers, costs = WordNumbers(words), _costs(words, proposer)
+        # Every row is its own look-alike at no chance to speak of, so that none is without one.
+        pairs = {(row, row): 100.0 for row in range(len(prior))}
+        pairs |= {(numbers[a], numbers[b]): cost for (a, b), cost in costs.items()}
+        places = {pair: at for at, pair in enumerate(sorted(pairs))}
+        rows, self._others = np.array(list(places)).T
+        weights = prior[self._others] ** FREQUENCY_POWER
+        weights *= np.exp(-SLIP_POWER * np.array([pairs[pair] for pair in places]))
+        chances = weights / np.bincount(rows, weights)[rows]
+        self._cumulative = np.cumsum(chances)
+        joint = np.log(prior[rows] * chances)
+        self._offsets = (joint[[places[b, a] for a, b in places]] - joint).astype(np.float32)
+
+    def draw(
+        self, rows: NDArray[np.int64], count: int, rng: np.random.Generator
+    ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        """[rows, count] look-alikes, and the log odds, before any context, that such a pair
+        comes from a text that has the look-alike."""
+        points = rows[:, None] + rng.uniform(1e-6, 1 - 1e-6, (len(rows), count))
+        drawn = self._cumulative.searchsorted(points)
+        return self._others[drawn], self._offsets[drawn]
+
+
+def _costs(words: Sequence[str], proposer: Proposer) -> dict[tuple[str, str], float]:
+    """Of the cheaper slip between two words, under both of their orders."""
+    lexicon, known = proposer.lexicon, set(words)
+    found: list[tuple[str, str, float]] = []
+    for word in filter(lexicon.can_produce, words):
+        near = [lexicon.words[number] for number in lexicon.search(word, SEARCHED, BEAM)]
+        found += zip([word] * len(near), near, proposer.errors.costs(word, near), strict=True)
+        confusions = lexicon.confusions(lexicon.number(word)) or ()
+        found += [(word, lexicon.words[number], cost) for number, cost in confusions]
+    costs: dict[tuple[str, str], float] = {}
+    for a, b, cost in found:
+        if b in known:
+            costs[a, b] = costs[b, a] = min(cost, costs.get((a, b), cost))
+    return costs
