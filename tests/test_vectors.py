@@ -4,8 +4,12 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from conftest import ROOT
+from onnxruntime import InferenceSession
+
+from convert.vectors.agreement import SHAKE, shaken
 
 VECTORS = ROOT / "android_demo/engine/src/test/resources/vectors.jsonl"
 
@@ -51,3 +55,14 @@ def test_a_change_makes_them_stale(tmp_path, change, reason):
     assert result.returncode == 1
     assert f'"{reason}"' in result.stderr
     assert "run python -m convert.vectors" in result.stderr
+
+
+def test_a_shake_scales_scores_and_keeps_probabilities_adding_up(monkeypatch):
+    chances, scores = np.float32([[0.99, 0.01]]), np.float32([[2, -3]])
+    monkeypatch.setattr(InferenceSession, "run", lambda: [np.log(chances), scores, np.arange(2)])
+    with shaken(None, SHAKE):
+        log_chances, moved, numbers = InferenceSession.run()
+    sharpened = chances ** (1 + SHAKE)
+    np.testing.assert_allclose(np.exp(log_chances), sharpened / sharpened.sum(), rtol=1e-5)
+    np.testing.assert_allclose(moved, scores * (1 + SHAKE), rtol=1e-6)
+    assert numbers.tolist() == [0, 1]
