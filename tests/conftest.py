@@ -6,10 +6,17 @@ import pytest
 import torch
 from hypothesis import settings
 
+from convert import parity
+from convert.sources import alphabet
 from ondevice import Corrector
 from ondevice.cli import main
-from ondevice.engine.bundle import BUILT_IN
+from ondevice.engine.bundle import BUILT_IN, Bundle
+from ondevice.engine.chinese.segment import FIRST_CHARACTER
+from ondevice.models.character_graph import GraphConfig
+from ondevice.models.checkpoint import save_checkpoint
+from ondevice.models.extractors import Bert, BertConfig, Student, StudentConfig
 from ondevice.models.hat import Hat, HatConfig
+from ondevice.models.spellgcn import SpellGcn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -43,10 +50,49 @@ def ondevice(capsysbinary):
     return run
 
 
+@pytest.fixture(scope="module")
+def few_sentences():
+    every = parity.sentences
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parity, "sentences", lambda language: every(language)[:3])
+        yield
+
+
+@pytest.fixture(scope="module")
+def checkpoints(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("checkpoints")
+    save_checkpoint(tiny_hat(encoders=2, layers=1), folder / "hat.safetensors")
+    save_checkpoint(tiny_spellgcn(), folder / "student.safetensors")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def hat(checkpoints):
+    return checkpoints / "hat.safetensors"
+
+
+def tiny_spellgcn(bert=None, known=None):
+    torch.manual_seed(0)
+    table = alphabet(Bundle.open(BUILT_IN / "zh"))
+    characters = table.characters[:known]
+    size = FIRST_CHARACTER + len(characters)
+    extractor = (
+        Bert(BertConfig(str(bert), 2), characters)
+        if bert
+        else Student(StudentConfig(16, 2, 32, 1), size)
+    )
+    edges = torch.tensor([[0, 30, 31], [1, 30, 32]])
+    model = SpellGcn(extractor, GraphConfig(), characters, torch.tensor(table.sounds[:size]), edges)
+    for name, weight in model.named_parameters():
+        if name.endswith(("graph.weights", "gates.weight", "up.weight")):
+            torch.nn.init.normal_(weight, std=0.1)
+    return model.eval()
+
+
 def tiny_hat(words=True, encoders=3, layers=2):
     torch.manual_seed(0)
     mobile = {"norm_first": True, "word_width": 8, "word_hidden": 16, "word_blocks": 1}
-    extras = mobile if words else {}
+    extras = mobile | {"gram_width": 6, "prefix_width": 10} if words else {}
     config = HatConfig(16, 2, 32, (1,) * encoders, layers, dropout=0.1, buckets=64, **extras)
     hat = Hat(config, ["the", "cat", "sat"] if words else []).eval()
     if words:  # a new block passes its input on unchanged

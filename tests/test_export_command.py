@@ -9,51 +9,27 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 import coremltools as ct
-import numpy as np
 import onnx
 import pytest
 import torch
 import transformers
-from conftest import ROOT, tiny_hat
+from conftest import ROOT, tiny_hat, tiny_spellgcn
 from onnx import numpy_helper
 from safetensors.numpy import load_file, save_file
 
-from convert import artefacts, coreml_networks, coreml_shapes, export, parity, targets
-from convert.coreml_replay import Replay
+from convert import artefacts, coreml_shapes, export, parity, targets
 from convert.runners import Runner
-from convert.sources import Source, alphabet
-from convert.targets import Target
+from convert.sources import Source
 from ondevice import Corrector
 from ondevice.engine import bundle
 from ondevice.engine.bundle import BUILT_IN, Bundle, BundleError, checksum
-from ondevice.engine.chinese.segment import FIRST_CHARACTER, MARKS
-from ondevice.engine.english import consult, segment
-from ondevice.engine.english.hat_inputs import PAD, Branch
+from ondevice.engine.chinese.segment import MARKS
 from ondevice.export.manifest import write_manifest
-from ondevice.models.character_graph import GraphConfig
 from ondevice.models.checkpoint import save_checkpoint
-from ondevice.models.extractors import Bert, BertConfig, Student, StudentConfig
-from ondevice.models.spellgcn import SpellGcn
+
+pytestmark = pytest.mark.usefixtures("few_sentences")
 
 ONE = ("--format", "onnx", "--precision", "int8")
-
-
-def tiny_spellgcn(bert=None, known=None):
-    torch.manual_seed(0)
-    table = alphabet(Bundle.open(BUILT_IN / "zh"))
-    characters = table.characters[:known]
-    size = FIRST_CHARACTER + len(characters)
-    extractor = (
-        Bert(BertConfig(str(bert), 2), characters)
-        if bert
-        else Student(StudentConfig(16, 2, 32, 1), size)
-    )
-    edges = torch.tensor([[0, 30, 31], [1, 30, 32]])
-    model = SpellGcn(extractor, GraphConfig(), characters, torch.tensor(table.sounds[:size]), edges)
-    for name, weight in model.named_parameters():
-        if name.endswith(("graph.weights", "gates.weight", "up.weight")):
-            torch.nn.init.normal_(weight, std=0.1)
-    return model.eval()
 
 
 def contents(folder):
@@ -63,27 +39,6 @@ def contents(folder):
 def report(out):
     entries = json.loads((out / "report.json").read_text())["artefacts"]
     return {entry["folder"]: entry for entry in entries}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def few_sentences():
-    every = parity.sentences
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(parity, "sentences", lambda language: every(language)[:3])
-        yield
-
-
-@pytest.fixture(scope="module")
-def checkpoints(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("checkpoints")
-    save_checkpoint(tiny_hat(encoders=2, layers=1), folder / "hat.safetensors")
-    save_checkpoint(tiny_spellgcn(), folder / "student.safetensors")
-    return folder
-
-
-@pytest.fixture(scope="module")
-def hat(checkpoints):
-    return checkpoints / "hat.safetensors"
 
 
 @pytest.fixture(scope="module")
@@ -172,33 +127,6 @@ def test_core_ml_packages_are_described_programs_for_ios_17(exported):
             assert compressed == (package.parent.name != "coreml-fp16")
 
 
-def test_core_ml_takes_the_largest_window_and_refuses_more(exported, hat):
-    network = coreml_networks.CoreMlHat(exported[0] / "hat" / "coreml-fp16")
-    words = ["ab" * (segment.MAX_WORD // 2)] * consult.LONGEST_WINDOW
-    source = [rows[None] for rows in network.inputs.source(words)]
-    rows, memory = network.inputs.target(words)[None], network.encode(source)
-    model = Source.open(hat).model
-    with torch.no_grad():
-        expected = model.decode(torch.tensor(rows), *model.encode(*map(torch.tensor, source)))
-    for made, wanted in zip(network.decode(rows, memory), expected, strict=True):
-        np.testing.assert_allclose(made, wanted, atol=0.03)
-    with pytest.raises(ValueError, match="at most 2048 rows"):
-        network.decode(np.full((1, 2049, 7), PAD), memory)
-
-
-def test_core_ml_divides_more_branches_than_one_call_takes(exported, hat):
-    network = coreml_networks.CoreMlHat(exported[0] / "hat" / "coreml-fp16")
-    words, model = ["the", "cta", "sat"], Source.open(hat).model
-    branches = [Branch(n % 3, n % 3, (f"{n}word", "abcdefg"[: 1 + n % 7])) for n in range(180)]
-    source = [rows[None] for rows in network.inputs.source(words)]
-    rows = network.inputs.tree(words, branches).rows[None]
-    assert rows.shape[1] > max(coreml_shapes.POSITIONS)
-    with torch.no_grad():
-        expected = model.decode(torch.tensor(rows), *model.encode(*map(torch.tensor, source)))
-    for made, wanted in zip(network.decode(rows, network.encode(source)), expected, strict=True):
-        np.testing.assert_allclose(made, wanted, atol=0.03)
-
-
 def test_the_benchmark_finds_fp32_equal_to_torch(exported, hat, tmp_path):
     (tmp_path / "pairs.tsv").write_text("I recieve it\tI receive it\nIt is fine\tIt is fine\n")
     script = ROOT / "benchmarks" / "precisions.py"
@@ -206,24 +134,6 @@ def test_the_benchmark_finds_fp32_equal_to_torch(exported, hat, tmp_path):
     printed = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
     rows = {name: cells for _, name, *cells in (row.split("|") for row in printed.splitlines())}
     assert rows[" `onnx-fp32` "][:3] == [*rows[" torch "][:2], " 0 "]
-
-
-def test_core_ml_probabilities_add_up_more_finely_than_fp16_can(exported):
-    network = coreml_networks.CoreMlSpellGcn(exported[0] / "student" / "coreml-fp16")
-    log_probs = network.log_probs(np.arange(100, 120)).astype(float)
-    np.testing.assert_allclose(np.exp(log_probs).sum(-1), 1, atol=1e-5)
-
-
-def test_a_mac_checks_core_ml_by_predict(exported, checkpoints, monkeypatch):
-    folder = exported[0] / "student" / "coreml-fp16"
-    apple = {str(folder / coreml_shapes.SPELLGCN): Replay(folder / coreml_shapes.SPELLGCN)}
-    monkeypatch.setattr(coreml_networks, "CAN_PREDICT", True)
-    monkeypatch.setattr(ct.models, "MLModel", apple.pop)
-    reference = parity.Reference(Source.open(checkpoints / "student.safetensors"))
-    figures = reference.compare(Target("coreml", "fp16"), folder)
-    assert not apple
-    assert figures.check == "run"
-    assert figures.latency_ms > 0
 
 
 def test_the_papers_kind_of_hat_exports(command, tmp_path):
@@ -296,19 +206,6 @@ def test_one_corrupted_weight_fails_the_command_and_keeps_earlier_output(
     assert "onnx-fp32 of hat differs from its checkpoint: its largest error" in command(*choices)
     assert "ort-fp32 of hat differs" in command(hat, "--format", "ort")
     assert contents(tmp_path) == before
-
-
-@pytest.mark.parametrize("wrong", [8, np.nan])
-def test_one_corrupted_weight_is_caught_in_a_saved_core_ml_package(exported, hat, tmp_path, wrong):
-    folder = shutil.copytree(exported[0] / "hat" / "coreml-fp16", tmp_path / "copy")
-    [blob] = (folder / coreml_shapes.DECODER).rglob("weight.bin")
-    source = Source.open(hat)
-    row = source.model.output.weight[5].detach().half().numpy()
-    assert blob.read_bytes().count(row.tobytes()) == 1
-    damaged = np.array([wrong, *row[1:]], np.float16)
-    blob.write_bytes(blob.read_bytes().replace(row.tobytes(), damaged.tobytes()))
-    figures = parity.Reference(source).compare(Target("coreml", "fp16"), folder)
-    assert "largest error" in figures.fault(parity.TOLERANCES["fp16"])
 
 
 def test_unequal_corrections_are_a_fault():
