@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -67,13 +68,17 @@ def test_a_set_is_scored_and_then_needs_no_server(ondevice, served, name):
     assert ondevice("evaluate", name.upper())[:2] == (0, output)
 
 
-def test_without_the_server_it_says_what_to_put_where(ondevice, served, tmp_path):
-    [path] = served["cscd-ns"]
-    copy = path.rename(tmp_path / "copy")
-    status, _, message = ondevice("evaluate", "cscd-ns")
-    assert status == 1 and f"{downloads.HOST}/{SETS['cscd-ns'].folder}/cscd.json" in message
-    copy.rename(message.strip().partition("put it at ")[2])
-    assert ondevice("evaluate", "cscd-ns")[0] == 0
+@pytest.mark.parametrize("name", ["jfleg", "cscd-ns"])
+def test_without_the_server_it_says_at_once_what_to_put_where(ondevice, served, tmp_path, name):
+    copies = {
+        f"{downloads.HOST}/{SETS[name].folder}/{path.name}": path.rename(tmp_path / path.name)
+        for path in served[name]
+    }
+    status, _, message = ondevice("evaluate", name)
+    assert status == 1
+    for address, place in re.findall(r"save (\S+) as ([^;\n]+)", message):
+        copies[address].rename(place)
+    assert ondevice("evaluate", name)[0] == 0
 
 
 def test_a_changed_download_is_not_kept(ondevice, served, tmp_path):

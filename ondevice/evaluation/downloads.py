@@ -1,7 +1,8 @@
-"""Fetch a published file once, check it, and keep it in the user's cache."""
+"""Fetch published files once, check them, and keep them in the user's cache."""
 
 import hashlib
 import os
+from collections.abc import Sequence
 from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
@@ -18,24 +19,35 @@ class Published(NamedTuple):
     path: str  # under HOST
     sha256: str
 
+    @property
+    def address(self) -> str:
+        return f"{HOST}/{self.path}"
+
+    @property
+    def kept(self) -> Path:
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ondevice")
+        return cache / self.sha256[:12] / Path(self.path).name
+
     def matches(self, data: bytes) -> bool:
         return hashlib.sha256(data).hexdigest() == self.sha256
 
 
-def fetch(file: Published) -> Path:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ondevice")
-    kept = cache / file.sha256[:12] / Path(file.path).name
-    if kept.is_file() and file.matches(kept.read_bytes()):
-        return kept
-    address = f"{HOST}/{file.path}"
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with urlopen(address, timeout=PATIENCE_SECONDS) as response:
-            data = response.read(MOST_BYTES)
-    except (OSError, HTTPException) as error:
-        stale = ", in place of the file there, whose checksum is wrong" if kept.exists() else ""
-        raise OSError(f"can't download {address} ({error}): put it at {kept}{stale}") from error
-    if not file.matches(data):
-        raise ValueError(f"{address} came with the wrong checksum: put the real file at {kept}")
-    write_bytes(kept, data)
-    return kept
+def fetch(files: Sequence[Published]) -> list[Path]:
+    missing = [f for f in files if not (f.kept.is_file() and f.matches(f.kept.read_bytes()))]
+    for file in missing:
+        file.kept.parent.mkdir(parents=True, exist_ok=True)
+    for at, file in enumerate(missing):
+        try:
+            with urlopen(file.address, timeout=PATIENCE_SECONDS) as response:
+                data = response.read(MOST_BYTES)
+        except (OSError, HTTPException) as error:
+            raise OSError(f"the download failed ({error}): {_by_hand(missing[at:])}") from error
+        if not file.matches(data):
+            raise ValueError(f"the download has the wrong checksum: {_by_hand(missing[at:])}")
+        write_bytes(file.kept, data)
+    return [file.kept for file in files]
+
+
+def _by_hand(files: Sequence[Published]) -> str:
+    stale = ", in place of the file there, whose checksum is wrong"
+    return "; ".join(f"save {f.address} as {f.kept}{stale * f.kept.exists()}" for f in files)

@@ -19,9 +19,8 @@ class PublicSet(NamedTuple):
     source: str = "keyboard"
 
     def pairs(self) -> Pairs:
-        return self.read(
-            *(fetch(Published(f"{self.folder}/{name}", sha)) for name, sha in self.files.items())
-        )
+        files = [Published(f"{self.folder}/{name}", sha) for name, sha in self.files.items()]
+        return self.read(*fetch(files))
 
 
 def _line_by_line(sources: Path, targets: Path) -> Pairs:
