@@ -9,7 +9,8 @@ import pytest
 import torch
 from conftest import ROOT
 
-from ondevice.engine.bundle import BUILT_IN, checksum
+from convert import sources
+from ondevice.engine.bundle import BUILT_IN, Bundle, checksum
 from ondevice.engine.chinese.network import GRAPH, OnnxNetwork
 from ondevice.engine.chinese.segment import FIRST_CHARACTER, PAD
 from ondevice.engine.sessions import open_session
@@ -133,3 +134,9 @@ def test_the_shipped_network_is_the_checkpoints_with_no_graph_in_it():
     assert not graph.sparse_initializer
     assert not any("graph" in name or {nodes, edges} & set(dims) for name, dims in shapes.items())
     assert not any(node.op_type == "MatMul" and node.input[1] in shapes for node in graph.node)
+
+
+def test_the_teachers_rankers_still_go_with_it_and_with_the_shipped_tables():
+    teacher = STUDENT.with_stem("spellgcn-teacher")
+    shipped = Bundle.open(BUILT_IN / "zh")
+    assert sources._own_rankers(teacher, shipped).folder == teacher.with_suffix("")
