@@ -6,12 +6,13 @@ Every ranker is cross-validated, so no sentence is judged by one that was fitted
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from ondevice.engine.bundle import BUILT_IN, Bundle
+from ondevice.engine.english import pipeline
 from ondevice.engine.english.consult import OPINIONS
-from ondevice.engine.english.pipeline import English
 from ondevice.engine.rank import Floats, Ranking
 from ondevice.training.english.folder import EnglishFolder
 from ondevice.training.english.ranker_fit import EnglishStudy
@@ -34,7 +35,7 @@ def curve(study: Study, cases: Cases, rankings: Sequence[Ranking], sets: Sequenc
     return np.array(points)
 
 
-def hearing_only(cases: Cases, output: str) -> Cases:
+def hearing_only(cases: Cases, output: str | None) -> Cases:
     deaf = [column for column in range(-OPINIONS, 0) if OUTPUTS[column % len(OUTPUTS)] != output]
     doubts = [d._replace(features=np.delete(d.features, deaf, axis=1)) for d in cases.doubts]
     return Cases(doubts, cases.answers)
@@ -51,13 +52,17 @@ def main() -> None:
 
     bundle = Bundle.open(options.bundle)
     english = bundle.load(threads=1).usual.language
-    assert isinstance(english, English)
+    assert isinstance(english, pipeline.English)
     proposer = english.proposers["keyboard"]
     study = EnglishStudy(proposer, fit_sets(EnglishFolder(options.data), proposer))
     screened = study.cross_validate(study.proposed)
+    # The control keeps the second ranker, which would otherwise be counted as HAT's gain.
+    with patch.object(pipeline, "SURE", 0):
+        undecoded = study.examine(english.network, screened)
     cases = study.examine(english.network, screened)
-    curves = {"no network": curve(study, study.proposed, screened, options.sets)}
-    rivals = {f"{output} alone": hearing_only(cases, output) for output in OUTPUTS}
+    curves = {"screen alone": curve(study, study.proposed, screened, options.sets)}
+    rivals = {"no network": hearing_only(undecoded, None), "no scores": hearing_only(cases, None)}
+    rivals |= {f"{output} alone": hearing_only(cases, output) for output in OUTPUTS}
     for name, heard in (rivals | {"HAT": cases}).items():
         curves[name] = curve(study, heard, study.cross_validate(heard), options.sets)
 
