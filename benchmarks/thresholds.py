@@ -55,7 +55,7 @@ def plot(run: Run, peers: Mapping[str, Point], title: str) -> Figure:
             mark(point_at(run, rule, threshold), y, f"C{number}.", str(threshold), shift)
     gain = curves[0][2]
     for name, point in peers.items():
-        mark(point, gain, "C7s", name, (0, 6))
+        mark(point, gain, "C7s", name, (0, -12))
     label = f"default, {run.threshold}"
     panel.plot(default.figures[x], default.figures[gain], "k*", markersize=11, label=label)
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
