@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,10 +19,11 @@ from ondevice.models.spellgcn import SpellGcn
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.chinese import ranker_sets, recipes, task
 from ondevice.training.chinese.corpus import Corpus
-from ondevice.training.chinese.examples import Examples, Group
+from ondevice.training.chinese.examples import REFINING_MIX, Examples, Group
 from ondevice.training.chinese.folder import as_learnt
 from ondevice.training.chinese.lessons import TOP
 from ondevice.training.chinese.noise import Noise
+from ondevice.training.chinese.replanting import MOST_CHANCE, Replanter
 
 LINES = [
     f"{who}{when}去{where}{what}。"
@@ -59,9 +61,42 @@ def test_noise_is_mostly_by_sound_and_sometimes_a_whole_word(noise):
 
 def test_only_right_characters_are_masked(examples, noise):
     rng = np.random.default_rng(0)
-    typed, meant, _ = examples.draw(rng, 3000, real_share=1)
+    typed, meant, *_ = examples.draw(rng, 3000, real_share=1)
     assert 0.08 < (typed == MASK).mean() < 0.3
     assert (typed[meant == noise.alphabet.numbers["园"]] == noise.alphabet.numbers["圆"]).all()
+
+
+@pytest.mark.parametrize(("boost", "rate"), [(0, 0), (1, 1 / 11), (100, MOST_CHANCE)])
+def test_a_real_error_is_made_again_only_beside_its_neighbour(examples, noise, boost, rate):
+    [sentence] = noise.alphabet.sentences("公园比花园大")
+    meant, rng = np.array([sentence.numbers] * 4000), np.random.default_rng(0)
+    typed = Replanter(examples.pairs).corrupt(meant, np.full(len(meant), boost), rng)
+    made = Counter(noise.alphabet.spell(row[1:]) for row in typed.tolist())
+    assert set(made) <= {"公园比花园大", "公圆比花园大"}
+    assert made["公圆比花园大"] / len(meant) == pytest.approx(rate, abs=0.02)
+
+
+@pytest.mark.parametrize("pairs", [[], [("他去公园跑步",) * 2]])
+def test_refining_needs_no_real_error(examples, noise, pairs):
+    refining = replace(examples, pairs=Corpus.read([pairs], noise.alphabet), mix=REFINING_MIX)
+    typed, _, _, hinted = refining.draw(np.random.default_rng(0), 3000, real_share=0)
+    assert (typed[hinted] == MASK).all()
+    assert 0.5 < hinted.sum() / (typed == MASK).sum() < 0.8
+
+
+def test_a_hint_tells_the_syllable_and_not_the_character(examples, noise):
+    model = load_checkpoint(ROOT / "checkpoints" / "spellgcn-student.safetensors", SpellGcn)
+    student = task.SpellGcnTask("", model, task.STUDENT_PLAN, examples, examples.pairs)
+
+    def logits(character):
+        [sentence] = noise.alphabet.sentences(f"他去公{character}了")
+        meant = np.array([sentence.numbers])
+        hinted = meant == noise.alphabet.numbers[character]
+        group = Group(np.where(hinted, MASK, meant), meant, hinted=hinted)
+        return student._logits(group, hinted, model.classifier())
+
+    assert torch.equal(logits("园"), logits("圆"))
+    assert [noise.alphabet.tokens[logits(c).argmax()] for c in "圆丝"] == ["园", "司"]
 
 
 def test_pairs_teach_no_pronoun_and_no_ending():
@@ -121,6 +156,8 @@ def test_from_bert_to_a_bundle(train, tmp_path):
     # So little text can't calibrate a ranker, but it can put the right character first.
     own = Corrector(bundles=[tmp_path / "student" / "bundle"])
     assert own.correct("老师今天去公圆看书。", min_confidence=0).text == "老师今天去公园看书。"
+    student = tmp_path / "student" / "checkpoint.safetensors"
+    assert train("spellgcn-student", "refined", "--init", student, "--steps", 2)[0] == 0
     assert "can't start" in train("spellgcn-student", "other", "--init", teacher)[2]
 
 

@@ -59,9 +59,13 @@ class SpellGcn(nn.Module):
         self.gates = SoundGates(width, sounds, _FIRST_GATES[type(extractor)])
         self.bias = nn.Parameter(extractor.first_bias())
 
-    def vectors(self, tokens: Tensor) -> Tensor:
-        """[batch, tokens] to [batch, tokens, width]: V of section 3.4."""
-        result: Tensor = self.extractor(tokens, self.gates.sounds[tokens][..., READING])
+    def vectors(self, tokens: Tensor, spoken: Tensor | None = None) -> Tensor:
+        """[batch, tokens] to [batch, tokens, width]: V of section 3.4.
+
+        `spoken` are the tokens whose syllables are read, if they aren't `tokens`.
+        """
+        syllables = self.gates.sounds[tokens if spoken is None else spoken][..., READING]
+        result: Tensor = self.extractor(tokens, syllables)
         return result
 
     def classifier(self) -> Tensor:

@@ -1,6 +1,7 @@
 """What SpellGCN learns from: fresh noise on clean text, real errors, and masking."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,27 @@ from ondevice.engine.chinese.lexicon import Numbers
 from ondevice.engine.chinese.segment import FIRST_CHARACTER, MASK
 from ondevice.training.chinese.corpus import Corpus
 from ondevice.training.chinese.noise import Noise
+from ondevice.training.chinese.replanting import Replanter
 
 # A masked sentence also has many errors, to teach the most for its cost. The others have about as
 # many as real text, and as real text has no mask, that is the rate which the model expects of it.
-MASKED_SHARE, MASK_RATE = 0.7, 0.22
-MASKED_ERROR_RATE, PLAIN_ERROR_RATE = 0.07, 0.02
+MASKED_SHARE = 0.7
 CUT_SHORT_SHARE = 0.3  # a text may end without its full stop, or in the middle
+
+
+class Mix(NamedTuple):
+    """Each pair of values is for masked sentences, and for the others."""
+
+    mask_rate: float
+    error_rates: tuple[float, float]
+    # Of the characters, those that are masked and keep their syllable. The choice among its
+    # characters is the one that a corrector faces, where a bare mask asks for any character.
+    hint_rate: float = 0
+    replanting: tuple[float, float] | None = None  # the boosts of `Replanter.corrupt`
+
+
+FIRST_MIX = Mix(mask_rate=0.22, error_rates=(0.07, 0.02))
+REFINING_MIX = Mix(mask_rate=0.24, error_rates=(0.06, 0.012), hint_rate=0.16, replanting=(5, 1))
 
 
 class Group(NamedTuple):
@@ -25,6 +41,7 @@ class Group(NamedTuple):
     meant: Numbers
     # With a last axis, if the teacher has read them: its likeliest tokens, and their probabilities.
     taught: tuple[Numbers, NDArray[np.float32]] | None = None
+    hinted: NDArray[np.bool_] | None = None  # the masks that keep their syllable
 
 
 @dataclass(frozen=True)
@@ -32,18 +49,27 @@ class Examples:
     text: Corpus
     pairs: Corpus
     noise: Noise
+    mix: Mix = FIRST_MIX
 
     def draw(self, rng: np.random.Generator, tokens: int, real_share: float) -> Group:
         real = len(self.pairs.weights) > 0 and rng.random() < real_share
-        corpus = self.pairs if real else self.text
+        corpus, mix = self.pairs if real else self.text, self.mix
         places = corpus.sample(rng, tokens)
         if not real and rng.random() < CUT_SHORT_SHARE:
             places = places[:, : max(3, places.shape[1] - rng.geometric(0.7))]
         typed, meant = corpus.typed[places].astype(np.intp), corpus.meant[places].astype(np.intp)
         masked = rng.random(len(places)) < MASKED_SHARE
-        rates = np.where(masked, MASKED_ERROR_RATE, PLAIN_ERROR_RATE) * (masked / 2 if real else 1)
+        added = masked / 2 if real else 1
+        if mix.replanting:
+            boosts = np.where(masked, *mix.replanting) * added
+            typed = np.where(typed == meant, self._replanter.corrupt(meant, boosts, rng), typed)
+        rates = np.where(masked, *mix.error_rates) * added
         typed = np.where(typed == meant, self.noise.corrupt(meant, rates, rng), typed)
-        hidden = masked[:, None] & (rng.random(places.shape) < MASK_RATE)
-        return Group(
-            np.where(hidden & (typed == meant) & (meant >= FIRST_CHARACTER), MASK, typed), meant
-        )
+        maskable = masked[:, None] & (typed == meant) & (meant >= FIRST_CHARACTER)
+        lots = np.where(maskable, rng.random(places.shape), 1)
+        hinted = lots < mix.hint_rate if mix.hint_rate else None
+        return Group(np.where(lots < mix.mask_rate, MASK, typed), meant, hinted=hinted)
+
+    @cached_property
+    def _replanter(self) -> Replanter:
+        return Replanter(self.pairs)

@@ -1,6 +1,7 @@
 """What `ondevice train` runs for Chinese."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -24,7 +25,7 @@ from ondevice.training.bundles import built_in_tables, write_bundle
 from ondevice.training.chinese import table_sets
 from ondevice.training.chinese.alphabet_tables import alphabet_tables, bert_characters
 from ondevice.training.chinese.corpus import Corpus
-from ondevice.training.chinese.examples import Examples
+from ondevice.training.chinese.examples import REFINING_MIX, Examples
 from ondevice.training.chinese.folder import ChineseFolder, as_learnt
 from ondevice.training.chinese.lessons import LESSON_TOKENS, Lessons, give_lesson
 from ondevice.training.chinese.noise import Noise
@@ -58,6 +59,8 @@ def student(run: Run[ChineseFolder]) -> None:
         lambda: save(table_sets.add_ngrams(tables, examples.text) if run.data.graphs else tables),
     )
     lessons = _lessons(run, run.teacher, examples) if run.teacher else None
+    if start:
+        examples = replace(examples, mix=REFINING_MIX)
     _train(run, "student", start or _new_student(run, tables), STUDENT_PLAN, examples, lessons)
     if process_rank() == 0:
         make_bundle(run.data, run.folder / CHECKPOINT, whole, run.folder / "bundle")

@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from ondevice.engine.chinese.alphabet import READING
 from ondevice.engine.chinese.segment import FIRST_CHARACTER
 from ondevice.models.spellgcn import SpellGcn
 from ondevice.training.chinese.corpus import Corpus
@@ -18,6 +19,7 @@ from ondevice.training.precision import for_products
 
 LESSON_SHARE = 0.12  # of the groups
 TEACHER_WEIGHT = 0.7  # in a lesson's loss, against the label
+HINT_LOGIT = 8.0  # added to each character that has a masked one's syllable, if that is given
 
 
 class Plan(NamedTuple):
@@ -64,9 +66,7 @@ class SpellGcnTask:
             # What the teacher gave to tokens that weren't kept goes to the label.
             weights[:, 0] = 1 - weights.sum(1)
             weights *= every[counted, None]
-            tokens, chosen = self._tensor(group.typed), self._tensor(counted)
-            vectors = self.model.vectors(tokens)[chosen]
-            log_probs = self.model.logits(vectors, tokens[chosen], classifier).log_softmax(-1)
+            log_probs = self._logits(group, counted, classifier).log_softmax(-1)
             losses.append(
                 (log_probs.gather(1, self._tensor(answers)) * self._tensor(weights)).sum()
             )
@@ -90,6 +90,16 @@ class SpellGcnTask:
         if not characters:
             return {}
         return {"loss": loss / characters, "character_f1": 2 * fixed / max(changed + wrong, 1)}
+
+    def _logits(self, group: Group, counted: NDArray[np.bool_], classifier: Tensor) -> Tensor:
+        model, tokens, chosen = self.model, self._tensor(group.typed), self._tensor(counted)
+        if group.hinted is None:
+            return model.logits(model.vectors(tokens)[chosen], tokens[chosen], classifier)
+        hinted, readings = self._tensor(group.hinted), model.gates.sounds[:, READING]
+        spoken = self._tensor(group.meant).where(hinted, tokens)
+        logits = model.logits(model.vectors(tokens, spoken)[chosen], tokens[chosen], classifier)
+        fitting = readings[spoken[chosen], None].where(hinted[chosen, None], -1) == readings
+        return logits + HINT_LOGIT * fitting
 
     def _groups(self, rng: np.random.Generator) -> Iterator[Group]:
         for _ in range(self.plan.groups):
