@@ -59,7 +59,7 @@ def student(run: Run[ChineseFolder]) -> None:
         lambda: save(table_sets.add_ngrams(tables, examples.text) if run.data.graphs else tables),
     )
     lessons = _lessons(run, run.teacher, examples) if run.teacher else None
-    if start:
+    if start:  # after the lessons, which keep no hints
         examples = replace(examples, mix=REFINING_MIX)
     _train(run, "student", start or _new_student(run, tables), STUDENT_PLAN, examples, lessons)
     if process_rank() == 0:
