@@ -103,7 +103,7 @@ def test_phrases_come_back_in_their_order(english):
 
 
 def test_only_doubtful_sites_reach_the_network(english, monkeypatch):
-    chances = [[0.001], [0.005], [0.5, 0.2], [0.01, 0.95], [pipeline.LEAST_DOUBTED]]
+    chances = [[0.001], [0.005], [0.5, 0.2], [0.01, 0.98], [pipeline.LEAST_DOUBTED]]
     assert pipeline.triage([Ranking(np.array(row), 0) for row in chances]) == ([1, 3], [2, 4])
     monkeypatch.setattr(english.network, "encode", None)
     [doubts] = english.doubts(["It is definately true."], Options())

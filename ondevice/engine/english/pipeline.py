@@ -22,7 +22,7 @@ BATCH_TOKENS = 1000
 # An option that the screen finds less likely than this never reaches the network.
 LEAST_SCREENED = 0.004
 # Nor does a site whose best option is outside this range: the network seldom overturns those.
-LEAST_DOUBTED, CERTAIN = 0.03, 0.9
+LEAST_DOUBTED, CERTAIN = 0.08, 0.97
 # The network writes its own option for an unlisted word unless the screen is this sure.
 SURE = 0.7
 # A wrong word in place of a wrong one does this share of the harm of one in place of a right one.

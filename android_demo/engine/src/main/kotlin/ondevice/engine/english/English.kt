@@ -12,8 +12,8 @@ import ondevice.engine.text.startsWithCapital
 private const val LEAST_SCREENED = 0.004
 
 // Nor does a site whose best option is outside this range: the network seldom overturns those.
-private const val LEAST_DOUBTED = 0.03
-private const val CERTAIN = 0.9
+private const val LEAST_DOUBTED = 0.08
+private const val CERTAIN = 0.97
 
 /** The network writes its own option for an unlisted word unless the screen is this sure. */
 private const val SURE = 0.7
