@@ -47,6 +47,13 @@ def test_the_error_model_learns_a_rule_in_its_context():
         "realise realize",
         "centre center",
         "travelled traveled",
+        "mum mom",
+        "mum's mom's",
+        "mam mum",
+        "cheques checks",
+        "dialled dialed",
+        "dreamt dreamed",
+        "ploughing plowing",
         "walk walks",
         "hope hoping",
     ],
@@ -55,7 +62,10 @@ def test_variants(pair):
     assert are_variants(*pair.split())
 
 
-@pytest.mark.parametrize("pair", ["four for", "filled filed", "its it's", "lose loose", "his hi"])
+@pytest.mark.parametrize(
+    "pair",
+    ["four for", "filled filed", "its it's", "lose loose", "his hi", "discus disks", "mam man"],
+)
 def test_confusions_are_no_variants(pair):
     assert not are_variants(*pair.split())
 

@@ -16,6 +16,33 @@ _REGIONAL = [
         (r"(?<=.o)u(?=l[dt].{2})", ""),
     )
 ]
+# The pairs that follow no rule.
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """
+    aeroplane:airplane ageing:aging aluminium:aluminum annexe:annex artefact:artifact aunty:auntie
+    barrelled:barreled barrelling:barreling baulk:balk burnt:burned cancelled:canceled
+    cancelling:canceling centred:centered cheque:check chilli:chili cosy:cozy despatch:dispatch
+    dialled:dialed dialling:dialing disc:disk doughnut:donut draught:draft dreamt:dreamed
+    duelled:dueled duelling:dueling dwelt:dwelled enquire:inquire enquiries:inquiries
+    enquiring:inquiring enquiry:inquiry enrol:enroll focussed:focused focusses:focuses
+    focussing:focusing fuelled:fueled fuelling:fueling fulfil:fulfill funnelled:funneled
+    funnelling:funneling gaol:jail grey:gray instalment:installment instil:instill jewellery:jewelry
+    kerb:curb leant:leaned leapt:leaped learnt:learned liquorice:licorice mam:mom mammy:mommy
+    manoeuvre:maneuver manoeuvring:maneuvering marshalled:marshaled marshalling:marshaling
+    marvelled:marveled marvelling:marveling marvellous:marvelous meagre:meager misspelt:misspelled
+    mould:mold mouldy:moldy moult:molt moustache:mustache mum:mom mummy:mommy nought:naught
+    ochre:ocher omelette:omelet pencilled:penciled pencilling:penciling plough:plow pyjama:pajama
+    racquet:racket refuelled:refueled refuelling:refueling rouble:ruble sceptic:skeptic
+    sceptical:skeptical scepticism:skepticism skilful:skillful smelt:smelled
+    specialities:specialties speciality:specialty spelt:spelled spilt:spilled spoilt:spoiled
+    storey:story storeys:stories sulphate:sulfate sulphide:sulfide sulphur:sulfur sulphuric:sulfuric
+    titbit:tidbit tonne:ton trialled:trialed trialling:trialing tunnelled:tunneled
+    tunnelling:tunneling tyre:tire whisky:whiskey wilful:willful woollen:woolen yoghurt:yogurt
+    """.split()  # noqa: SIM905
+)
+_ENDINGS = ("", "s", "'s", "d", "ed", "ing", "ly")
+_IRREGULAR_FORMS = {a + end: b + end for end in _ENDINGS for a, b in _IRREGULAR.items()}
 _INFLECTION = re.compile(r"(?:e?s|e?d|ing)$")
 
 
@@ -25,7 +52,8 @@ def are_variants(a: str, b: str) -> bool:
 
 
 def american(word: str) -> str:
-    """A word respelt by the usual rules. For a word with no variant it may be nonsense."""
+    """A word in American spelling. For a word with no variant it may be nonsense."""
+    word = _IRREGULAR_FORMS.get(word, word)
     for pattern, respelt in _REGIONAL:
         word = pattern.sub(respelt, word)
     return word

@@ -115,7 +115,7 @@ internal class Mishearings(
 
     private fun withMishearings(options: List<Option>, typed: List<String>): List<Option> {
         val heard = typed.spaced()
-        val spelling = typed.singleOrNull()?.let(american::invoke)
+        val spelling = typed.singleOrNull()?.let(::american)
         val found =
             options.map { Reading(it.words.spaced(), it.cost) } +
                 soundAlikes(pronouncer.forms(typed)).filter {

@@ -3,8 +3,7 @@ package ondevice.engine.english
 import ondevice.engine.Cache
 import ondevice.engine.text.Rewrites
 
-/** A word respelt by the usual rules. For a word with no variant it may be nonsense. */
-internal val american =
+private val regional =
     Rewrites(
         "(?<=...)our|(?<=od)our" to "or",
         "(?<=...[iy])s(?=e|ing|ation)" to "z",
@@ -15,6 +14,39 @@ internal val american =
         "[ao](?=e.{3})" to "",
         "(?<=.o)u(?=l[dt].{2})" to "",
     )
+
+/** The pairs that follow no rule. */
+private const val IRREGULAR =
+    """
+    aeroplane:airplane ageing:aging aluminium:aluminum annexe:annex artefact:artifact aunty:auntie
+    barrelled:barreled barrelling:barreling baulk:balk burnt:burned cancelled:canceled
+    cancelling:canceling centred:centered cheque:check chilli:chili cosy:cozy despatch:dispatch
+    dialled:dialed dialling:dialing disc:disk doughnut:donut draught:draft dreamt:dreamed
+    duelled:dueled duelling:dueling dwelt:dwelled enquire:inquire enquiries:inquiries
+    enquiring:inquiring enquiry:inquiry enrol:enroll focussed:focused focusses:focuses
+    focussing:focusing fuelled:fueled fuelling:fueling fulfil:fulfill funnelled:funneled
+    funnelling:funneling gaol:jail grey:gray instalment:installment instil:instill jewellery:jewelry
+    kerb:curb leant:leaned leapt:leaped learnt:learned liquorice:licorice mam:mom mammy:mommy
+    manoeuvre:maneuver manoeuvring:maneuvering marshalled:marshaled marshalling:marshaling
+    marvelled:marveled marvelling:marveling marvellous:marvelous meagre:meager misspelt:misspelled
+    mould:mold mouldy:moldy moult:molt moustache:mustache mum:mom mummy:mommy nought:naught
+    ochre:ocher omelette:omelet pencilled:penciled pencilling:penciling plough:plow pyjama:pajama
+    racquet:racket refuelled:refueled refuelling:refueling rouble:ruble sceptic:skeptic
+    sceptical:skeptical scepticism:skepticism skilful:skillful smelt:smelled
+    specialities:specialties speciality:specialty spelt:spelled spilt:spilled spoilt:spoiled
+    storey:story storeys:stories sulphate:sulfate sulphide:sulfide sulphur:sulfur sulphuric:sulfuric
+    titbit:tidbit tonne:ton trialled:trialed trialling:trialing tunnelled:tunneled
+    tunnelling:tunneling tyre:tire whisky:whiskey wilful:willful woollen:woolen yoghurt:yogurt
+    """
+private val irregularForms = buildMap {
+    val pairs = IRREGULAR.split(' ', '\n').filter(String::isNotEmpty).map { it.split(':') }
+    for (ending in listOf("", "s", "'s", "d", "ed", "ing", "ly")) {
+        for ((british, respelt) in pairs) put(british + ending, respelt + ending)
+    }
+}
+
+/** A word in American spelling. For a word with no variant it may be nonsense. */
+internal fun american(word: String): String = regional(irregularForms[word] ?: word)
 
 /** Pairs of real words that differ by grammar or by region, which is not ours to correct. */
 internal class Variants {
