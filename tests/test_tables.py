@@ -54,6 +54,7 @@ def test_the_error_model_learns_a_rule_in_its_context():
         "dialled dialed",
         "dreamt dreamed",
         "ploughing plowing",
+        "storeys stories",
         "walk walks",
         "hope hoping",
     ],

@@ -32,16 +32,16 @@ _IRREGULAR = dict(
     manoeuvre:maneuver manoeuvring:maneuvering marshalled:marshaled marshalling:marshaling
     marvelled:marveled marvelling:marveling marvellous:marvelous meagre:meager misspelt:misspelled
     mould:mold mouldy:moldy moult:molt moustache:mustache mum:mom mummy:mommy nought:naught
-    ochre:ocher omelette:omelet pencilled:penciled pencilling:penciling plough:plow pyjama:pajama
-    racquet:racket refuelled:refueled refuelling:refueling rouble:ruble sceptic:skeptic
-    sceptical:skeptical scepticism:skepticism skilful:skillful smelt:smelled
+    ochre:ocher omelette:omelet orientated:oriented pencilled:penciled pencilling:penciling
+    plough:plow pyjama:pajama racquet:racket refuelled:refueled refuelling:refueling rouble:ruble
+    sceptic:skeptic sceptical:skeptical scepticism:skepticism skilful:skillful smelt:smelled
     specialities:specialties speciality:specialty spelt:spelled spilt:spilled spoilt:spoiled
     storey:story storeys:stories sulphate:sulfate sulphide:sulfide sulphur:sulfur sulphuric:sulfuric
     titbit:tidbit tonne:ton trialled:trialed trialling:trialing tunnelled:tunneled
     tunnelling:tunneling tyre:tire whisky:whiskey wilful:willful woollen:woolen yoghurt:yogurt
     """.split()  # noqa: SIM905
 )
-_ENDINGS = ("", "s", "'s", "d", "ed", "ing", "ly")
+_ENDINGS = ("s", "'s", "d", "ed", "ing", "ly", "")  # a listed form comes last, so that it wins
 _IRREGULAR_FORMS = {a + end: b + end for end in _ENDINGS for a, b in _IRREGULAR.items()}
 _INFLECTION = re.compile(r"(?:e?s|e?d|ing)$")
 

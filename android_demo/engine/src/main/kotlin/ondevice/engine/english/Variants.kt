@@ -30,9 +30,9 @@ private const val IRREGULAR =
     manoeuvre:maneuver manoeuvring:maneuvering marshalled:marshaled marshalling:marshaling
     marvelled:marveled marvelling:marveling marvellous:marvelous meagre:meager misspelt:misspelled
     mould:mold mouldy:moldy moult:molt moustache:mustache mum:mom mummy:mommy nought:naught
-    ochre:ocher omelette:omelet pencilled:penciled pencilling:penciling plough:plow pyjama:pajama
-    racquet:racket refuelled:refueled refuelling:refueling rouble:ruble sceptic:skeptic
-    sceptical:skeptical scepticism:skepticism skilful:skillful smelt:smelled
+    ochre:ocher omelette:omelet orientated:oriented pencilled:penciled pencilling:penciling
+    plough:plow pyjama:pajama racquet:racket refuelled:refueled refuelling:refueling rouble:ruble
+    sceptic:skeptic sceptical:skeptical scepticism:skepticism skilful:skillful smelt:smelled
     specialities:specialties speciality:specialty spelt:spelled spilt:spilled spoilt:spoiled
     storey:story storeys:stories sulphate:sulfate sulphide:sulfide sulphur:sulfur sulphuric:sulfuric
     titbit:tidbit tonne:ton trialled:trialed trialling:trialing tunnelled:tunneled
@@ -40,7 +40,8 @@ private const val IRREGULAR =
     """
 private val irregularForms = buildMap {
     val pairs = IRREGULAR.split(' ', '\n').filter(String::isNotEmpty).map { it.split(':') }
-    for (ending in listOf("", "s", "'s", "d", "ed", "ing", "ly")) {
+    // A listed form comes last, so that it wins.
+    for (ending in listOf("s", "'s", "d", "ed", "ing", "ly", "")) {
         for ((british, respelt) in pairs) put(british + ending, respelt + ending)
     }
 }
