@@ -1,6 +1,7 @@
 """The vectors that the Kotlin engine replays are those of today's engine and bundles."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from conftest import ROOT
 from onnxruntime import InferenceSession
 
 from convert.vectors.agreement import SHAKE, shaken
+from ondevice.engine.english import variants
 
 VECTORS = ROOT / "android_demo/engine/src/test/resources/vectors.jsonl"
 
@@ -22,6 +24,13 @@ def check(path):
 def test_the_vectors_are_not_stale():
     result = check(VECTORS)
     assert result.returncode == 0, result.stderr
+
+
+def test_both_engines_list_the_same_irregular_spellings():
+    """The vectors hold only a few of them."""
+    kotlin = ROOT / "android_demo/engine/src/main/kotlin/ondevice/engine/english/Variants.kt"
+    listed = kotlin.read_text(encoding="utf-8").split('"""')[1]
+    assert dict(re.findall(r"(\w+):(\w+)", listed)) == variants._IRREGULAR
 
 
 def other_bundles(header, record):
