@@ -1,9 +1,8 @@
-"""The teacher alone, the student alone and the whole pipeline, side by side on files of pairs.
+"""The outputs of the teacher alone, of the student alone and of the whole Chinese pipeline.
 
 Alone, a network corrects as in the paper: every character becomes its likeliest.
 """
 
-import argparse
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -12,8 +11,6 @@ import torch
 
 from ondevice import Corrector
 from ondevice.core.chinese import FIRST_CHARACTER, Alphabet
-from ondevice.evaluation import chinese
-from ondevice.files import read_pairs
 from ondevice.models.checkpoint import load_checkpoint
 from ondevice.models.spellgcn import Folded, SpellGcn
 from ondevice.training.bundles import built_in_tables
@@ -51,22 +48,3 @@ def outputs_of(system: str, texts: Sequence[str]) -> list[str]:
         return [result.text for result in Corrector().correct_batch(texts)]
     model = load_checkpoint(checkpoint(system), SpellGcn)
     return correct_alone(model, Alphabet(built_in_tables("zh")), texts)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pairs", type=Path, nargs="+")
-    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS)
-    parser.add_argument("--first", type=int, metavar="N", help="read only so many pairs of a file")
-    options = parser.parse_args()
-
-    for system in options.systems:
-        for path in options.pairs:
-            pairs = read_pairs(path)[: options.first]
-            outputs = outputs_of(system, [source for source, _ in pairs])
-            tallies = (chinese.tally(*p, output) for p, output in zip(pairs, outputs, strict=True))
-            print(f"{system:9} {path.stem:9}", chinese.figures(tallies), flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -44,7 +44,7 @@ def rewrite(network: HatNetwork, texts: Sequence[str]) -> list[str]:
 def main() -> None:
     bundle, pairs = open_inputs(new_parser(__doc__).parse_args())
     if bundle.language != "en":
-        raise ValueError("HAT corrects English: chinese.py runs SpellGCN alone")
+        raise ValueError("HAT corrects English: spellgcn_tables.py runs SpellGCN alone")
     network = hat.OnnxNetwork(bundle.folder, graph_suffix(bundle))
     outputs = rewrite(network, [source for source, _ in pairs])
     print_table("en", {"HAT alone, greedy": measure("en", pairs, outputs)})

@@ -16,18 +16,13 @@ from ondevice.files import read_pairs
 from ondevice.records import CandidateSet, Change, Choice, Unpruned
 from ondevice.results import Result, result
 
-# Nobody would set a threshold below these: a ranker's share, and a model's log odds.
-LEAST_SHARE, LEAST_ODDS = 0.01, -2.0
+# Nobody would set a threshold below this share of a ranker's.
+LEAST_SHARE = 0.01
 
 
 class Rule(Enum):
     """What scores an option, for a threshold to judge."""
 
-    ERROR_MODEL = auto()
-    NGRAMS = auto()
-    FIRST_PASS = auto()
-    NETWORK = auto()
-    MEAN = auto()
     SAFETY = auto()  # the engine's own rule
     CONFIDENCE = auto()  # that of `min_confidence`
 
@@ -58,9 +53,6 @@ class Trail:
         for change in changes if self.key.errors else ():
             if mended := self.key.mended(change):
                 self.reached[step][change] = mended
-
-    def offer(self, rule: Rule, score: float, change: Change) -> None:
-        self.offers[rule].append(Offer(score, [Choice(score, change)]))
 
     def note_unpruned(self, unpruned: Unpruned) -> None:
         self.editable.update(at for start, end in unpruned.editable for at in range(start, end))
@@ -112,9 +104,9 @@ def follow(bundle: Bundle, pairs: Sequence[tuple[str, str]]) -> Run:
 
 
 def _ranked(
-    stages: Stages, ranker: str, bundle: Bundle, trails: list[Trail]
+    stages: Stages, bundle: Bundle, trails: list[Trail]
 ) -> Iterator[tuple[Trail, CandidateSet, Ranking]]:
-    rank = stages.ranker(bundle.folder / RANKER, ranker).rank
+    rank = stages.ranker(bundle.folder / RANKER, "ranker").rank
     for rivals in stages.candidates([trail.source for trail in trails]):
         yield trails[rivals.text], rivals, rivals.settled or rank([rivals.features])[0]
 
@@ -134,25 +126,13 @@ def _conclude(trail: Trail, rivals: CandidateSet, ranking: Ranking, miscorrectio
 def _english(bundle: Bundle, trails: list[Trail]) -> english.Proposer:
     proposer = english.Proposer(bundle.folder / TABLES)
     for trail in trails:
-        trail.note_unpruned(unpruned := proposer.unpruned(trail.source))
-        spellings: dict[int, list[tuple[float, Change]]] = defaultdict(list)
-        for change, cost in zip(unpruned.changes, unpruned.costs, strict=True):
-            if cost is not None:
-                spellings[change.start].append((-cost, change))
-        for spelt in spellings.values():
-            trail.offer(Rule.ERROR_MODEL, *max(spelt))
-
-    first_pass = proposer.first_pass()
-    column = first_pass.features().index("score")
-    for trail, rivals, ranking in _ranked(first_pass, "screen", bundle, trails):
-        trail.note(Step.KEPT, rivals.changes)
-        if (score := rivals.features.item(0, column)) >= LEAST_ODDS:
-            trail.offer(Rule.NGRAMS, score, rivals.changes[0])
-        _offer(trail, Rule.FIRST_PASS, ranking.safety(english.MISCORRECTION), rivals, ranking)
+        trail.note_unpruned(proposer.unpruned(trail.source))
+    for rivals in proposer.first_pass().candidates([trail.source for trail in trails]):
+        trails[rivals.text].note(Step.KEPT, rivals.changes)
 
     network = hat.OnnxNetwork(bundle.folder, graph_suffix(bundle))
     both = proposer.both_passes(network, bundle.folder / RANKER, "screen")
-    for trail, rivals, ranking in _ranked(both, "ranker", bundle, trails):
+    for trail, rivals, ranking in _ranked(both, bundle, trails):
         _conclude(trail, rivals, ranking, english.MISCORRECTION)
     return proposer
 
@@ -164,18 +144,7 @@ def _chinese(bundle: Bundle, trails: list[Trail]) -> chinese.Proposer:
         if trail.key.errors:
             trail.note_unpruned(proposer.unpruned(trail.source, network))
 
-    stages = proposer.stages(network)
-    names = stages.features()
-    for trail, rivals, ranking in _ranked(stages, "ranker", bundle, trails):
+    for trail, rivals, ranking in _ranked(proposer.stages(network), bundle, trails):
         trail.note(Step.KEPT, rivals.changes)
-        for change, row in zip(rivals.changes, rivals.features.tolist(), strict=True):
-            value = dict(zip(names, row, strict=True))
-            for rule, score, own in (
-                (Rule.NGRAMS, value["score"], not value["is_network"]),
-                (Rule.NETWORK, value["network_odds"], value["is_confusion"] or value["is_network"]),
-                (Rule.MEAN, value["mean_odds"], True),
-            ):
-                if own and score >= LEAST_ODDS:
-                    trail.offer(rule, score, change)
         _conclude(trail, rivals, ranking, 1)
     return proposer

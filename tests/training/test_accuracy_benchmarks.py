@@ -24,7 +24,6 @@ with pytest.MonkeyPatch.context() as patch:
     patch.syspath_prepend(BENCHMARKS)
     import causes
     import hat_alone
-    import stages
     import thresholds
     from answer_key import AnswerKey
     from outputs import read_outputs
@@ -100,17 +99,6 @@ def test_one_pass_gives_the_engines_results_at_any_threshold(language, corrector
         assert [trail.result(rule, bar).text for trail in run.trails] == outputs
         swept = [point for point in sweep(run, rule) if point.threshold >= bar][-1]
         assert swept.counts == measure(language, PAIRS[language], outputs).counts
-
-
-@languages
-def test_no_stage_does_more_harm_than_the_bundle_or_beats_the_ceiling(language):
-    rows, (gain, harm) = stages.stages(run_of(language)), stages.AIMS[language]
-    *single, shipped, perfect, unpruned = rows.values()
-    assert all(point.counts[harm] <= shipped.counts[harm] for point in single)
-    assert 0 < shipped.figures[gain] <= single[-1].figures[gain] <= perfect.figures[gain]
-    assert perfect.figures[gain] <= unpruned.figures[gain] < 100
-    assert perfect.counts[harm] == 0
-    assert all(len(sweep(run_of(language), rule)) > 1 for rule in stages.STAGES[language].values())
 
 
 @pytest.mark.parametrize(
@@ -192,7 +180,6 @@ def test_outputs_must_match_the_pairs(tmp_path):
 @pytest.mark.parametrize(
     ("module", "language", "more", "expected"),
     [
-        (stages, "en", [], "a perfect ranker"),
         (causes, "zh", ["--examples", "9"], "困[南>難]"),
         (hat_alone, "en", ["--bundle", str(BUILT_IN / "en")], "HAT alone, greedy"),
         (thresholds, "zh", ["--out", "plot.png"], "safety 0.9"),
@@ -217,9 +204,9 @@ def test_the_plot_names_its_curves_and_peers_and_is_repeatable(tmp_path, monkeyp
 
 
 def test_a_bundle_of_the_other_language_is_refused_in_one_line(tmp_path):
-    done = command("stages.py", write_pairs(tmp_path, "zh"), "--bundle", BUILT_IN / "en")
+    done = command("causes.py", write_pairs(tmp_path, "zh"), "--bundle", BUILT_IN / "en")
     assert done.returncode == 1
-    assert done.stderr == "stages.py: error: the bundle is for 'en', and the pairs are 'zh'\n"
+    assert done.stderr == "causes.py: error: the bundle is for 'en', and the pairs are 'zh'\n"
 
 
 def test_peers_names_the_absent_and_scores_published_outputs(tmp_path):

@@ -126,15 +126,6 @@ def test_core_ml_packages_are_described_programs_for_ios_17(exported):
             assert compressed == (package.parent.name != "coreml-fp16")
 
 
-def test_the_benchmark_finds_fp32_equal_to_torch(exported, hat, tmp_path):
-    (tmp_path / "pairs.tsv").write_text("I recieve it\tI receive it\nIt is fine\tIt is fine\n")
-    script = ROOT / "benchmarks" / "precisions.py"
-    arguments = [sys.executable, script, hat, tmp_path / "pairs.tsv", "--exported", exported[0]]
-    printed = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
-    rows = {name: cells for _, name, *cells in (row.split("|") for row in printed.splitlines())}
-    assert rows[" `onnx-fp32` "][:3] == [*rows[" torch "][:2], " 0 "]
-
-
 def test_the_papers_kind_of_hat_exports(command, tmp_path):
     save_checkpoint(tiny_hat(words=False, encoders=1, layers=2), tmp_path / "paper.safetensors")
     assert command(tmp_path / "paper.safetensors", "--precision", "fp16", "int4") == ""
