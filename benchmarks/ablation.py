@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from harness.trails import graph_suffix
 from numpy.typing import NDArray
-from trails import graph_suffix
 
 from ondevice.bundle import BUILT_IN
 from ondevice.core import TABLES, Bundle

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from trails import Rule, Run, Step, Trail, follow, new_parser, open_inputs
+from harness.trails import Rule, Run, Step, Trail, follow, new_parser, open_inputs
 
 from ondevice.cli.errors import run_command
 from ondevice.cli.terminal import harmless

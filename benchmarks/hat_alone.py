@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from math import ceil
 
-from answer_key import word_changes
-from sweep import measure, print_table
-from trails import graph_suffix, new_parser, open_inputs
+from harness.answer_key import word_changes
+from harness.sweep import measure, print_table
+from harness.trails import graph_suffix, new_parser, open_inputs
 
 from ondevice.cli.errors import run_command
 from ondevice.core import hat, segment

@@ -11,7 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import torch
-from kept_rows import Row, claim, kept, positive, print_markdown, training_minutes
+from harness.kept_rows import Row, claim, kept, positive, print_markdown, training_minutes
 
 from ondevice.cli.errors import run_command
 from ondevice.evaluation import english

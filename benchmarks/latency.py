@@ -20,7 +20,7 @@ from operator import eq
 from pathlib import Path
 from typing import Any
 
-from systems import BACKENDS, Job
+from harness.systems import BACKENDS, Job
 
 from ondevice.files import new_file, write_bytes
 
@@ -67,12 +67,14 @@ def versions() -> dict[str, str]:
 
 def measure(job: Job, sizes: Sequence[int], seconds: float) -> Record:
     """In a new process, so that its memory is its own, and a crash ends no other."""
-    script, threads = Path(__file__).with_name("timing.py"), str(job.threads)
+    threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(job.threads))
+    # It imports as this script does: from this folder first, and not from the current one.
+    folders = filter(None, [str(Path(__file__).resolve().parent), os.environ.get("PYTHONPATH")])
     done = subprocess.run(
-        [sys.executable, script, json.dumps([job, sizes, seconds])],
+        [sys.executable, "-P", "-m", "harness.timing", json.dumps([job, sizes, seconds])],
         capture_output=True,
         text=True,
-        env=os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), threads),
+        env=os.environ | threads | {"PYTHONPATH": os.pathsep.join(folders)},
     )
     if done.returncode:
         print(done.stderr, file=sys.stderr)  # the last line of a CUDA error is mere advice

@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 # NumPy's products would take every core, whose waiting counts as processor time.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
-from outputs import add_outputs_flag, read_outputs
+from harness.outputs import add_outputs_flag, read_outputs
 
 from ondevice import Corrector
 from ondevice.cli.errors import run_command

@@ -22,9 +22,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from chinese import correct_alone
-from kept_rows import Row, claim, kept, positive, print_markdown, training_minutes
-from output_vectors import describe_vectors, plot_vectors
+from harness.chinese import correct_alone
+from harness.kept_rows import Row, claim, kept, positive, print_markdown, training_minutes
+from harness.output_vectors import describe_vectors, plot_vectors
 
 from ondevice.bundle import checksum
 from ondevice.cli.errors import run_command

@@ -5,8 +5,8 @@ from argparse import ArgumentParser
 from functools import partial
 from pathlib import Path
 
-from chinese import SYSTEMS, checkpoint, outputs_of
-from kept_rows import Row, claim, kept, print_markdown
+from harness.chinese import SYSTEMS, checkpoint, outputs_of
+from harness.kept_rows import Row, claim, kept, print_markdown
 
 from ondevice import bundle
 from ondevice.cli.errors import run_command

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from harness.outputs import add_outputs_flag, read_outputs
+from harness.sweep import Point, measure, point_at, print_table, sweep
+from harness.trails import Rule, Run, follow, new_parser, open_inputs
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-from outputs import add_outputs_flag, read_outputs
-from sweep import Point, measure, point_at, print_table, sweep
-from trails import Rule, Run, follow, new_parser, open_inputs
 
 from ondevice.cli.errors import run_command
 from ondevice.files import new_file

@@ -25,10 +25,10 @@ with pytest.MonkeyPatch.context() as patch:
     import causes
     import hat_alone
     import thresholds
-    from answer_key import AnswerKey
-    from outputs import read_outputs
-    from sweep import measure, sweep
-    from trails import Offer, Rule, Step, Trail, follow
+    from harness.answer_key import AnswerKey
+    from harness.outputs import read_outputs
+    from harness.sweep import measure, sweep
+    from harness.trails import Offer, Rule, Step, Trail, follow
 
 PAIRS = {
     "en": [

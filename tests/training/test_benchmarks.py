@@ -65,8 +65,7 @@ def test_latency_holds_a_checkpoint_against_plain_decoding(tmp_path):
 
 def test_no_word_is_remembered_between_timed_runs(monkeypatch):
     monkeypatch.syspath_prepend(BENCHMARKS)
-    import systems
-    import timing
+    from harness import systems, timing
 
     calls = []
     monkeypatch.setattr(timing, "clear_caches", lambda: calls.append("clear"))
@@ -77,12 +76,11 @@ def test_no_word_is_remembered_between_timed_runs(monkeypatch):
 
 def test_a_provider_that_takes_no_node_is_not_run(monkeypatch):
     monkeypatch.syspath_prepend(BENCHMARKS)
-    import systems
-    import timing
+    from harness import backends, systems, timing
 
     # It is in the usual wheel, and has no operators.
     monkeypatch.setitem(systems.PROVIDERS, "onnx-xnnpack", "AzureExecutionProvider")
-    monkeypatch.setattr(systems, "_onnx", lambda job: systems.System("int8", list))
+    monkeypatch.setattr(backends, "_onnx", lambda job: systems.System("int8", list))
     record = timing.measure(systems.Job("spellgcn", "onnx-xnnpack", 1, None), [1], seconds=0)
     assert "took none of the" in record["reason"]
     assert "batches" not in record

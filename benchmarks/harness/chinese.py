@@ -15,7 +15,7 @@ from ondevice.models.checkpoint import load_checkpoint
 from ondevice.models.spellgcn import Folded, SpellGcn
 from ondevice.training.bundles import built_in_tables
 
-CHECKPOINTS = Path(__file__).resolve().parent.parent / "checkpoints"
+CHECKPOINTS = Path(__file__).resolve().parents[2] / "checkpoints"
 SYSTEMS = ("teacher", "student", "pipeline")
 BATCH_TOKENS = 1000
 

@@ -1,7 +1,8 @@
 """Write the inputs of latency.py. They are committed, so that it needs no training code.
 
-English: noisy key phrases of any text, by the HAT paper's recipe. Chinese: the project's own
-sentences, joined by commas and cut to one length.
+English: noisy key phrases of any text, by the HAT paper's recipe. The committed ones are from
+Common Voice's sentences (CC0). Chinese: the project's own model-written sentences, joined by commas
+and cut to one length. In benchmarks/, run `python -m harness.make_inputs TEXT`.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from ondevice.files import read_lines, write_bytes
 from ondevice.training import chinese
 from ondevice.training.english import phrases
 
-INPUTS = Path(__file__).with_name("inputs")
+INPUTS = Path(__file__).parent.with_name("inputs")
 COUNT, CHARACTERS = 128, 30
 LINES = 4000
 

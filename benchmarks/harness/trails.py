@@ -7,8 +7,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from answer_key import AnswerKey
-
+from harness.answer_key import AnswerKey
 from ondevice.bundle import BUILT_IN
 from ondevice.core import RANKER, TABLES, Bundle, appears_in, chinese, english, hat
 from ondevice.core.ranking import Ranking, Stages, choose

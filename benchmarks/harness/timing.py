@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from systems import PROVIDERS, Absent, Job, System, count_nodes, prepare
 
+from harness.backends import count_nodes, prepare
+from harness.systems import PROVIDERS, Absent, Job, System
 from ondevice.core import clear_caches
 from ondevice.files import read_lines
 
-INPUTS = Path(__file__).with_name("inputs")
+INPUTS = Path(__file__).parent.with_name("inputs")
 LEAST_RUNS = 5
 
 

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import torch
-from kept_rows import Row
 from matplotlib.figure import Figure
 from torch.nn import functional as F
 
+from harness.kept_rows import Row
 from ondevice.core.chinese import Alphabet
 from ondevice.files import new_file
 from ondevice.models.character_graph import GRAPHS

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from systems import Absent, Job, System, hat_system, spellgcn_system
 
+from harness.systems import Absent, Job, System, hat_system, spellgcn_system
 from ondevice.arrays import pad
 from ondevice.core.hat import ALPHABET, END, GAP, GROWTH, characters
 from ondevice.models.checkpoint import load_checkpoint

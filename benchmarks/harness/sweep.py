@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
-from trails import Rule, Run
-
+from harness.trails import Rule, Run
 from ondevice.evaluation import chinese, english
 from ondevice.evaluation.shares import total
 

@@ -1,0 +1,1 @@
+"""What the commands in the folder above share. Nothing here imports one of them."""
