@@ -31,6 +31,49 @@ BASELINES = {"hat": ("hat", "torch-plain")} | dict.fromkeys(
     ("spellgcn", "corrector-zh"), ("teacher", "torch-cpu")
 )
 
+METHOD = """\
+Each model and back end is timed in a new process, and the engine's caches of
+words are emptied before every run. A back end that the machine lacks is listed
+as not run. A batch of N is the first N lines of a file in inputs/. Every
+English phrase there holds an error, so it costs far more for each word than
+real text does. The Chinese sentences have 30 characters each.
+
+models:
+  hat                greedy decoding of every phrase to its end; with
+                     --threads, batches of like length run side by side
+  spellgcn, teacher  every character becomes its likeliest, with the graph
+                     folded and the teacher's adapters merged; only torch
+                     runs the sentences as one batch
+  corrector-en, -zh  Corrector.correct_batch
+
+back ends:
+  onnx-cpu     the bundle's int8 graphs, as the engine runs them
+  onnx-xnnpack, onnx-cuda, onnx-coreml
+               the same on another provider, which leaves the nodes that it
+               lacks to the CPU; one that takes none is listed as not run
+  torch-plain  the baseline: it encodes once, and then reads the whole output
+               again for each new character
+  torch-cpu    the checkpoint in fp32, with the engine's decoding
+  torch-cuda   the GPU path: fp16, fused attention and replayed CUDA graphs,
+               with the batch padded to a power of two and lengths to a
+               multiple of 16
+  torch-fixed  the GPU path's logic, on a CPU in fp32
+  coreml       the fp16 packages of convert/export.py, on macOS
+
+latency.json has format_version (1), hardware, versions, threads, checkpoint,
+results and not_run.
+
+- A result has model, backend, precision, load_ms, batches and peak_mb, which
+  is the growth of peak resident memory after the libraries are imported.
+  torch-cuda adds gpu_mb. ONNX Runtime's back ends add nodes, with taken and
+  total. Where it is too old to tell, that is null, and only the CPU is run.
+- A batch has size, runs, median_ms, p95_ms and passes, which sums the
+  decoder's passes over several small batches. It has speed_up if the baseline
+  or the teacher was run. For HAT, same_text counts the phrases that come out
+  as the baseline writes them, or else as torch-cpu does.
+- An item of not_run has model, backend and reason.
+"""
+
 Record = dict[str, Any]
 
 
@@ -140,7 +183,9 @@ def plot(report: Record, path: Path) -> None:
 
 
 def new_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog=METHOD, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     usual = [model for model in BACKENDS if model != "teacher"]
     about = "default: all but the teacher, which downloads BERT"
     parser.add_argument("--models", nargs="+", choices=BACKENDS, default=usual, help=about)

@@ -18,6 +18,24 @@ from ondevice.training.run import CHECKPOINT, choose_device
 
 SPLITS = ("train", "dev", "test")
 PACKED_PHRASES = 100_000  # their pairs take about 20 MB
+ADVICE = """\
+Other options go to latency.py. The minutes count training alone, and up to
+700,000 phrases are made before it, so give it only a few MB of text.
+
+The decoder's passes grow with the changes that the model makes, so an
+undertrained one is slow: read the test error rates that training prints beside
+the times. same_text holds the GPU's output against the CPU's.
+
+For a machine with no network or no Rust, pack a folder on one with the same
+system and kind of processor, and name the other machine's Python to pip:
+
+  python benchmarks/paper.py DIR --pack runs/kit
+  pip install --target runs/kit --python-version 3.12 --only-binary :all: rapidfuzz
+  python runs/kit/paper.py runs/kit --minutes 5 --sizes 32    # on that machine
+
+The folder holds the code, the compiled core and the pairs of up to 100,000
+phrases. The other machine needs torch, NumPy, safetensors, regex and tqdm.
+"""
 
 
 def pack(text: Path, out: Path) -> None:
@@ -51,7 +69,10 @@ def train_on_pairs(folder: Path, minutes: float, out: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description=__doc__, epilog="Other options go to latency.py.", allow_abbrev=False
+        description=__doc__,
+        epilog=ADVICE,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
     )
     parser.add_argument(
         "data", type=Path, metavar="DIR", help="English text, or a folder that --pack wrote"

@@ -3,6 +3,11 @@
 It takes turns with symspellpy and JamSpell, a batch at a time and on one thread, so that a
 machine's drift falls on all alike. Each sees every sentence once. Times are processor time.
 hunspell runs as a program of its own, and is not timed.
+
+hunspell takes its first suggestion. symspellpy, from the bench extra, runs `lookup_compound` with
+its own dictionaries. JamSpell needs a C++ compiler and the locale en_US.UTF-8: run `pip install
+swig==3.0.12 setuptools`, and then `pip install --no-build-isolation jamspell`. A smaller JamSpell
+model is faster.
 """
 
 import argparse

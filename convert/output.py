@@ -1,4 +1,14 @@
-"""The folder that exports are kept in, and its report."""
+"""The folder that exports are kept in, and its report.
+
+report.json has a `format_version` and, for each of its `artefacts`:
+
+- `folder`, `language`, `format`, `precision`, and the SHA-256 of the source `checkpoint`
+- `bundle_bytes` and `network_bytes`: the size with the tables and rankers, and without
+- `check`, which is `run`, or `replayed` for Core ML away from a Mac, and on how many `sentences`
+- `largest_error`, `mean_error`, `equal_corrections` and `tolerance`, as parity.py has them
+- `latency_ms`: the network's median time for a sentence on one thread, or null if replayed
+- `rankers_fitted`: whether the bundle that gave the tables and rankers names this checkpoint
+"""
 
 import json
 import os

@@ -1,4 +1,10 @@
-"""Hold an exported bundle against its checkpoint, by logits and by final corrections."""
+"""Hold an exported bundle against its checkpoint, by logits and by final corrections.
+
+The model-written sentences of parity_*.txt go through the bundle, as read back from its files, and
+through the checkpoint in torch. Errors are in the network's log probabilities, and a correction is
+equal if the whole sentence comes out the same. The check can't see a fault in an embedding that no
+sentence uses, or one under its tolerance, such as a single wrong weight in int8.
+"""
 
 import statistics
 import time

@@ -1,4 +1,9 @@
-"""A checkpoint, and the bundle whose tables and rankers go with it."""
+"""A checkpoint, and the bundle whose tables and rankers go with it.
+
+A checkpoint takes those of the `bundle/` beside it, if that was made from it, and otherwise the
+built-in ones. A Chinese checkpoint can also keep just a bundle's `manifest.json` and
+`ranker.safetensors`, in a folder of its own name beside it.
+"""
 
 import json
 from dataclasses import dataclass

@@ -1,4 +1,16 @@
-"""The forms in which a network can be exported."""
+"""The forms in which a network can be exported.
+
+- fp32 is the checkpoint's arithmetic.
+- fp16 halves weights and arithmetic, but for Core ML's last log-softmax. A CPU without fp16 kernels
+  computes in fp32.
+- int8 has weights with a scale for each column, and activations with fixed scales. In Core ML only
+  the weights are quantised, with a scale for each row.
+- int4 has weights with a scale for each block of 32.
+- palette has weights that are one of 64 values for each tensor.
+
+Embeddings are quantised with the other weights. The ONNX graphs are of opset 17, and the quantised
+ones also use ONNX Runtime's `com.microsoft` operators.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

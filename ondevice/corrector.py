@@ -44,6 +44,17 @@ class Corrector:
         spelling: "us" or "gb", the form that a correction or suggestion takes. By default, that of
             the surrounding text, else American. A right word of either kind is never changed.
         capitals: Also capitalise the words that always are, such as "I" and "Monday".
+
+    Without `spelling`, the words within 400 characters decide. If they show neither kind, the form
+    is American, unless what was typed is nearer to the British one. A word that is British too
+    keeps its form under "gb", so "chekc" becomes "check" and never "cheque".
+
+    `capitals` leaves a word that is also written in lower case, such as "may" or "china". It also
+    leaves acronyms, code, addresses, "i.e.", "(i)" and the first word of a sentence.
+
+    A worker process loads the bundles again from the same paths, and gets a copy of the vocabulary.
+    A fork waits for the calls in progress. A bundle's manifest is checked here, and its files when
+    they are first used.
     """
 
     def __init__(
@@ -113,13 +124,23 @@ class Corrector:
         Args:
             source: "keyboard" or "asr". It picks the rankers and thresholds.
             words: Strings or a `Vocabulary`, added to the vocabulary for this call.
-            before: What comes before the text. It is read and never edited.
-            partial: The last word is unfinished, and is left alone.
+            before: What comes before the text. It is read and never edited. If the two meet in the
+                middle of a known English word, that word is left alone; otherwise they are
+                separate words. Chinese runs on.
+            partial: The last word is unfinished, and is left alone, unless a space or punctuation
+                follows it. In Chinese, it is the last two characters.
             min_confidence: The least confidence of an edit, in place of the threshold.
             confidences: (start, end, probability) for spans that a recogniser heard. What it was
-                sure of is harder to change, and the rest easier.
+                sure of is harder to change, and the rest easier. Spans may come in any order and
+                leave gaps, and must not overlap.
             taps: An (x, y), or None, for each of the last characters. They need a layout.
             layout: The keyboard that was typed on; by default a phone's QWERTY.
+
+        With "asr", case and punctuation are ignored, with these exceptions. A word with inner
+        capitals stays, unless its whole line is in capitals, and a known name that has its capital
+        is harder to change. No edit joins words across a punctuation mark, and words that are
+        joined like an address stay. A line break ends the context, and a word that ends in a hyphen
+        is taken as cut off.
         """
         require("text", text, str)
         return self.correct_batch(

@@ -20,7 +20,13 @@ class Layout:
 
     Args:
         keys: For the character that each key types, its (x, y, width, height): its centre and its
-            size, in any one unit, with y growing downwards. The space bar is " ".
+            size, in any one unit, with y growing downwards. The space bar is " ", and a letter
+            stands for both of its cases.
+
+    Raises:
+        TypeError: A key is not four numbers.
+        ValueError: There are no keys or more than 1,000, a name is not one character, a letter is
+            in two places, a number isn't finite, or a size isn't above 0.
     """
 
     def __init__(self, keys: Mapping[str, Key]) -> None:

@@ -14,7 +14,11 @@ class Edit:
     original: str
     replacement: str
     confidence: float
-    """The probability that the edit is right."""
+    """The probability that the edit is right, lowered for one that needs caution.
+
+    It is 1 for an alias, and a nominal 0.9 for an entry with digits or symbols. For a completion it
+    is the language model's, and is not calibrated.
+    """
     automatic: bool
     """Whether the edit was made. False for alternatives."""
     alternatives: tuple["Edit", ...] = ()

@@ -1,5 +1,6 @@
 """Parse the command line, and run the command that it names."""
 
+from argparse import RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib.metadata import version
 
@@ -12,7 +13,13 @@ def run(arguments: Sequence[str] | None) -> int:
     parser.add_argument("--version", action="version", version=version("ondevice-correct"))
     commands = parser.add_subparsers(title="commands", dest="command", required=True)
     for module in (correct, evaluate, train):
-        command = commands.add_parser(module.NAME, help=module.SUMMARY, description=module.SUMMARY)
+        command = commands.add_parser(
+            module.NAME,
+            help=module.SUMMARY,
+            description=module.SUMMARY,
+            epilog=module.DETAILS,
+            formatter_class=RawDescriptionHelpFormatter,
+        )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)

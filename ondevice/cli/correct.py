@@ -25,6 +25,71 @@ from ondevice.results import result
 
 NAME = "correct"
 SUMMARY = "Correct an argument, a text, a document, a transcript, or standard input."
+DETAILS = """\
+formats:
+The input's extension picks the format, or for standard input the output's. One
+format is never converted to another. A file whose name says that it isn't
+prose, such as .py, .csv, .yaml, Makefile, .env, .tex, .rst or .docx, is
+refused unless --format is given. --field makes a .json file, or one that would
+be text, JSON Lines; a NeMo manifest needs it.
+
+markdown, html, whisper, and plain text with --json are held in memory. The
+rest stream at any size, with a progress bar if standard error is a terminal
+and the output goes elsewhere. One paragraph, cue, segment, utterance or field
+may have 1,000,000 characters. A malformed file stops the command with its line
+number, and standard output may already have had the lines before it.
+
+encodings:
+Nothing is guessed. The output has the input's encoding, byte order and line
+ends. Where an encoding has two codes for one character, as Big5 and cp932 have
+for a few, the output has the usual one.
+
+what -o protects:
+The file is replaced whole or not at all. It keeps its permissions, and its
+owner as far as the system allows. A new file is no more open than the input.
+Ctrl-C, SIGTERM and SIGHUP leave the old file and no draft. These slips are
+refused before anything is written:
+
+- a file's name as the text, as when -i was forgotten
+- empty standard input over a file that isn't empty
+- --json over the input or, from a pipe, over any file but an empty one or an
+  earlier report
+- standard output into the input
+- a read-only file, or the file of --words, as the output
+
+the file of --words:
+It is UTF-8, and is a list, a table, vCards (each card's name is taken) or a
+saved vocabulary (all of it is taken).
+
+A list has one entry a line, less its number, bullet or quotes. Headings with #
+and lines that end in a colon are skipped. So is a title on the first line,
+such as "Name", "Terms" or "My word list", and "Name" under it. Further lines
+that look like titles are an error.
+
+Markers such as "1 ", "1.1 ", "A. ", "ii. " and "-" are dropped only in a list
+that is marked in that way, and whose numbers or letters count up. So "7 Up"
+and "e. e. cummings" stay whole, and a lone "1. FC Bayern" among plain lines is
+an error. An entry in double quotes keeps whatever looks like a marker.
+
+Aliases follow an = that has a space on each side, and commas part them:
+
+  nginx = engine x, engine ex
+
+So E=mc2, and "F = ma" in its quotes, are entries without aliases. An empty
+alias, one that two entries claim, an arrow, or an = with a space on one side
+only is an error that names the line.
+
+A table is parted by commas, semicolons, tabs or bars, and its header may stand
+under a title. Entries come from the columns headed name, full name, word, term
+or the like, in English or Chinese, or else from first name with last name.
+Aliases come from a column headed aliases or alias.
+
+"Rahman, Aisha" could be one entry or two, so a line of several values under no
+header is an error: put such an entry in double quotes. A header such as
+word,name could be two entries too. So it is an error unless its rows have
+several values, and the file has two of these signs of a table: usual names of
+columns, rows of one length, and no spaces after the header's commas.
+"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

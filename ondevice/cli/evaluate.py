@@ -15,6 +15,29 @@ from ondevice.files import read_pairs
 
 NAME = "evaluate"
 SUMMARY = "Correct a public test set or a pairs file, and print the accuracy figures as JSON."
+DETAILS = """\
+Empty rows are skipped, and so is a first row of column names such as source
+and target. A SIGHAN truth file must be in simplified characters, as SpellGCN's
+authors publish it.
+
+A public set is downloaded from a fixed commit on GitHub, checked against its
+SHA-256, and kept in ~/.cache/ondevice, or under XDG_CACHE_HOME. Offline, the
+error says which file to put where. The sets have terms of their own. For
+librispeech the source is by default asr.
+
+measures, in percent:
+  fixed, broken     English: wrong words made right, and right words made
+                    wrong; case and punctuation are ignored
+  wer, cer, ser     word, character and sentence error rates, of which Chinese
+                    has only cer; each has a _before, for the input
+  fpr               right sentences that were changed in any way
+  precision, recall, f1
+                    Chinese: of sentences that come out equal to their target
+  spellgcn_table_3  Chinese: detection and correction, by character and by
+                    sentence; any wrong change is a false positive
+  sighan_official   Chinese: the SIGHAN tool's counts, in which only a change
+                    to a right sentence is a false positive
+"""
 
 _SCORERS = {"en": english.score, "zh": chinese.score}
 

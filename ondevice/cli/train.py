@@ -6,6 +6,57 @@ from pathlib import Path
 
 NAME = "train"
 SUMMARY = "Train a model. The same command again resumes it."
+DETAILS = """\
+the data folder:
+Files are UTF-8. If the folder holds en/ or zh/, that is read instead.
+
+- text/, or the folder itself, has clean text as .txt or .txt.xz. A file's
+  weight grows as its size to the power 0.6, or 0.3 in Chinese. English
+  sentences that hold a known misspelling are dropped.
+- train/, or the folder itself, has .tsv sentence pairs. Their right sides
+  count as text. A Chinese file of very short pairs counts for less.
+- dev/ has .tsv sentence pairs, for dev figures, rankers and thresholds.
+  speech.tsv, or aishell.tsv for Chinese, sets only the asr threshold. English
+  with an asr ranker cross-validates that instead.
+- asr_train/ has .tsv pairs of what was heard and what was said, and in English
+  the .jsonl files of the dictation recipe. With 2,000 pairs or more, the
+  ranker for the user's words is fitted anew, and the asr source gets its own.
+  With fewer, it shares the keyboard's.
+- misspellings/ has English .tsv word pairs, for noise and, with lexicon/, for
+  the error model and the rankers.
+- lexicon/ has English .tsv rows: a word, its log frequency up to 255, and
+  optionally "offensive". If it is present, all tables are built anew. Words
+  outside its largest file are regional spellings.
+- names/ has .txt or .tsv files with an English name at the start of each line,
+  for the ranker of the user's words and for dictation.
+- dictionary/ has .txt files with an English word or name on each line, such as
+  SCOWL's lists (Debian's wamerican-huge, wbritish-huge and wamerican-insane).
+  If it is present, the table of rare words is built anew from it and names/. A
+  word that only one list has counts for less.
+- graph/ has pronunciation.tsv and shape.tsv, which are pairs of Chinese
+  characters. A run without --init needs it. If it is present, all tables are
+  built anew.
+
+One line in a hundred, and one Chinese pair in four, is held out for the
+rankers. A recipe that fits them prints each set's cross-validated figures:
+sure_edits counts the edits with a confidence over 0.9, and sure_and_right
+those of them that are right.
+
+the budget:
+It counts training over all resumptions, and not the building of tables or the
+fitting of rankers. hat-mobile gives 55% of it to its word vectors, which with
+--init it trains only if the folder has lexicon/. The learning rate falls over
+the last 40%. With --minutes that follows the clock, so only a run with --steps
+alone repeats bit for bit. bfloat16 is used where it is faster.
+
+dictation:
+It puts names and jargon into held-out sentences, has two Piper voices speak
+them at varied pace, pitch and noise, and recognises them with Whisper tiny and
+either Whisper base or wav2vec2. All are downloaded. A step is 8 clips of 3
+sentences, and a fifth of the steps go to dev/. Each line of its files has
+heard, said, confidences and the terms that were put in. Copy the run's
+asr_train/ and dev/ into your English data folder.
+"""
 
 _HAT, _SPELLGCN = ("hat-mobile", "hat-paper"), ("spellgcn-teacher", "spellgcn-student")
 _OTHERS = ("ranker", "speech-en", "speech-zh", "dictation")

@@ -2,6 +2,10 @@
 
 ONNX Runtime's dynamic quantiser takes its scales from the whole batch, and its static one also
 rounds each product's output, which the residual stream of a small model feels.
+
+The activations' scales come from calibration_*.txt. Attention is not fused, since
+`MultiHeadAttention` saves no time on a CPU. optimum is not used: optimum-onnx 0.1.0 needs
+transformers below 4.58, and this project needs 5.
 """
 
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,24 @@
-"""Export SpellGCN, with its graph folded into the output matrix, as one ONNX graph."""
+"""Export SpellGCN, with its graph folded into the output matrix, as one ONNX graph.
+
+It takes int64 `tokens` [batch, tokens], and gives float32 `log_probs` [batch, tokens, alphabet]:
+the natural log probability that each token was meant as each token of the alphabet. A sentence has
+at most 96 tokens, and ends after token 8, 9 or 10, or at a line break.
+
+- 0: padding, at the end
+- 1: the start, which opens every sentence
+- 2: a masked character, in training
+- 3: a Chinese character that is in neither list below
+- 4: a character of `alphabet.traditional`, even if it is in `alphabet.characters` too; kana or
+  hangul
+- 5: a run that starts with a Latin letter, an address or code
+- 6: a run that starts with a digit
+- 7: any other symbol
+- 8 to 20: `。？！，、：；"（）《》-` in that order, each with its ASCII and like forms
+- from 21: the characters of `alphabet.characters` in `tables.safetensors`, in order
+
+Spaces give no token, and a repeat of one of 5 to 20 gives one. core/src/segment/chinese/tokens.rs
+has the rules.
+"""
 
 from pathlib import Path
 

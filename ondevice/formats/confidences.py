@@ -1,4 +1,18 @@
-"""A recogniser's scores for its words or tokens, as the corrector's confidences."""
+"""A recogniser's scores for its words or tokens, as the corrector's confidences.
+
+They are used only with the source "asr", and come from:
+
+- Whisper and faster-whisper with word timestamps: `probability` in `words`
+- WhisperX: `score` in `words` or `word_segments`, which comes from its aligner
+- whisper.cpp with `-ojf`: the mean `p` of the word's tokens, in whichever segments they are, less
+  punctuation and special tokens
+- Vosk: `conf` in `result`
+- CTM: the sixth column
+
+A word whose value is missing or no number, such as `null` or `NA`, has no confidence. A value up to
+1.001 counts as 1. If a segment or utterance has any other number outside 0 to 1, or only zeros, its
+scores are taken for logarithms or percentages, and none is used.
+"""
 
 import math
 from collections import defaultdict

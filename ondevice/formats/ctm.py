@@ -1,4 +1,10 @@
-"""NIST's CTM: each line is `recording channel start duration word [confidence [type speaker]]`."""
+"""NIST's CTM: each line is `recording channel start duration word [confidence [type speaker]]`.
+
+CTM has no utterances of its own: one ends at a pause of a second, after 1,000 words, or where the
+recording, channel or speaker changes. So a file whose channels are interleaved gives its words
+little context, unless it is sorted first. Comments (`;;`) and alternatives (`<ALT_BEGIN>` to
+`<ALT_END>`) stay.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

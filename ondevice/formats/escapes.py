@@ -1,6 +1,10 @@
 """Write a replacement so that a document shows it as text.
 
 Character references serve, since a backslash escapes nothing in the HTML inside Markdown.
+
+Only a mark that could be read as markup is escaped, so `C#`, `C++` and `a_b` never are. `AT&T` is
+escaped in HTML and WebVTT, `A*` in Markdown, and `<b>` in all three. An edit that would stop
+emphasis from opening or closing is not made.
 """
 
 import html

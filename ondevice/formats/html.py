@@ -1,4 +1,15 @@
-"""HTML: the text that a reader sees, less what is marked as code."""
+"""HTML: the text that a reader sees, less what is marked as code.
+
+These are left alone:
+
+- tags, all attributes and comments
+- `code`, `pre`, `kbd`, `samp`, `var`, `tt`, `script`, `style`, `svg`, `math`, `textarea`, `select`,
+  frames and ruby text
+- elements with `translate="no"` or `spellcheck="false"`
+- template code: `{{ }}`, `{% %}`, `{# #}`, `<% %>` and `<? ?>`
+
+A file that is all ASCII stays so, with character references.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

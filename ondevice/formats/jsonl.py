@@ -1,4 +1,9 @@
-"""JSON Lines: each line is an object, one of whose fields is corrected."""
+"""JSON Lines: each line is an object, one of whose fields is corrected.
+
+A `null` field is skipped, and a missing one is an error. A record's timed words and tokens follow
+`pred_text` if it has one, and otherwise `text`; its own `tokens` without times stay. Without
+another `--field`, a record that has segments or alternatives is read as whisper.py reads a result.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial

@@ -1,4 +1,11 @@
-"""CommonMark with GitHub's extensions: the text that a reader sees, less code and labels."""
+"""CommonMark with GitHub's extensions: the text that a reader sees, less code and labels.
+
+These are left alone: code in backticks, fences or indented blocks at any depth, maths, front
+matter, `__names__`, images, addresses, titles, `[[wiki links]]`, footnote labels, and text in
+square brackets that may be a link's label. HTML inside Markdown follows the rules of html.py.
+
+A sentence is read across line ends, emphasis and links, but no edit crosses one.
+"""
 
 import re
 from array import array

@@ -1,4 +1,10 @@
-"""The edits of a file, as lines of JSON."""
+"""The edits of a file, as lines of JSON.
+
+A text or a document gives one result, whose offsets count the file's code points, markup included.
+A transcript gives a line for each cue or utterance, with `line`, `original`, `text` and `edits`.
+`line` is where it starts in the input. `original` is what the corrector read: the spoken words,
+with spaces or a Chinese comma for line breaks and noises. The edits count its code points.
+"""
 
 import json
 from collections.abc import Iterator

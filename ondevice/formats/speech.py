@@ -1,4 +1,19 @@
-"""Find the spoken words in a stretch of transcript, and carry their edits back to it."""
+"""Find the spoken words in a stretch of transcript, and carry their edits back to it.
+
+These are not speech, so a typo stays in them:
+
+- a speaker label that opens a line, such as `JOHN:`, `Speaker 2:` or `[SPEAKER_00]:`; it is up to
+  three capitalised words or four Chinese characters, and a colon
+- square brackets, as in `[noise]` and `【音乐】`
+- except in JSON Lines, other brackets and recognisers' marks, such as `<unk>`, `{NOISE}`,
+  `(laughs)`, `%HESITATION`, `!SIL` and `sil`
+
+No edit crosses a cue, a line of a cue, a segment or an utterance. A change of speaker ends the
+context.
+
+Chinese is read without any spaces between its words or characters, and they stay where they were.
+Only an entry in Latin letters joins the words that it replaces.
+"""
 
 import html
 from collections.abc import Callable, Iterable, Set

@@ -1,4 +1,13 @@
-"""SRT and WebVTT."""
+r"""SRT and WebVTT.
+
+Styling, voices, inner timestamps and ruby text stay, as in `<i>`, `{\an8}`, `<v Ann>`,
+`<00:01.200>` and `<rt>`. So do WebVTT's header, its cue names, and its `NOTE`, `STYLE` and `REGION`
+blocks. A merged word takes the first one's place, so tags and times between its parts come to stand
+after it.
+
+A replacement with a brace, a backslash or `--` is not made. SRT has no escapes, so neither is one
+that would be a tag there.
+"""
 
 import html
 import re

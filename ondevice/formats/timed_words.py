@@ -1,4 +1,13 @@
-"""Follow words that have times of their own through merges and splits."""
+"""Follow words that have times of their own through merges and splits.
+
+Words that merge run from the first one's start to the last one's end, with the lowest of their
+confidences. A word that splits shares out its time by the length of its parts. An edit that keeps
+the number of words keeps their times.
+
+No edit joins words across a pause of 0.25 s or more, not even that of an alias. A word that has
+only a start, as in sherpa-onnx's `timestamps` and inside a WebVTT cue, is taken to last 0.12 s for
+each letter.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise

@@ -1,6 +1,27 @@
 """The JSON of Whisper and its ports, Vosk and sherpa-onnx.
 
 Segments are corrected, and the other copies of their text follow.
+
+The segments are the list named `segments`, `transcription` or `chunks`, or the file itself if it is
+a list. With no segments, the top-level `text` is corrected, or else each of Vosk's `alternatives`
+by itself. A file may hold several results, one after another, and Vosk's `partial` ones stay as
+they are. Where each segment is a single word, none are merged.
+
+After an edit:
+
+- The top-level `text`, `words`, `word_segments`, Vosk's `result`, and NeMo's `word` and
+  `timestamps_word` get the same edit, except where they already differed from the segment.
+- `tokens` with times, WhisperX's `chars` and NeMo's `segment` are respelt in their places, and may
+  become empty. A respelt token's `id` becomes -1.
+- The `tokens` without times of a changed segment or word become `[]`: they spell the old text, and
+  only the recogniser can make them again.
+- All else stays, with the file's layout and escapes.
+
+whisper.cpp may cut a segment inside a word, as with `-ml 1` and without `-sow`. So where a file's
+segments or cues begin with a space, one that doesn't is read as the rest of the word before it, and
+that word is never changed. Older releases cut the bytes of a character between two tokens. Those
+bytes come back as they were unless their character changes. A character that is cut between two
+segments is an error.
 """
 
 from bisect import bisect_right

@@ -1,4 +1,9 @@
-"""The graph convolution of SpellGCN: Cheng et al. (2020), equations 1 to 4 and 6."""
+"""The graph convolution of SpellGCN: Cheng et al. (2020), equations 1 to 4 and 6.
+
+Two things differ from the paper. The weights start at zero, so that training starts from the
+extractor's own classifier. And the output is scaled back to the size of the embeddings, which
+equation 4 doubles with each layer after the first.
+"""
 
 import warnings
 from dataclasses import dataclass

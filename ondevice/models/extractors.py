@@ -1,4 +1,9 @@
-"""SpellGCN's two extractors: BERT with low-rank adapters, and the small student."""
+"""SpellGCN's two extractors: BERT with low-rank adapters, and the small student.
+
+BERT is frozen, and its adapters have rank 16. The student has 4 layers of width 256. It knows word
+order from depthwise convolutions and from attention that fades with distance, and its first
+embeddings are the principal components of BERT's. Both add syllable embeddings to their input.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,6 +1,10 @@
 """HAT for a GPU: half precision, fused attention, and a few fixed shapes replayed as CUDA graphs.
 
 On a CPU the same buffers are filled by plain calls, so all but the capture runs anywhere.
+
+A batch is padded to a power of two, and a graph is recorded for each shape. The encoders' keys and
+values stay on the GPU: a pass sends the drafts, and fetches one token for each position. No step
+may read a value back to the host, which a capture forbids.
 """
 
 from collections.abc import Callable, Sequence

@@ -17,6 +17,7 @@ from convert.export import SHIPPED
 from convert.parity import TOLERANCES, Reference, sentences
 from convert.sources import Source
 from convert.targets import INSTALLED
+from ondevice import export
 from ondevice.bundle import BUILT_IN, FITTED, checksum
 from ondevice.core.hat import HatInputs, OnnxNetwork
 from ondevice.export import four_bits
@@ -118,18 +119,17 @@ def test_parity_is_checked_on_sentences_that_set_no_scale(language):
     assert set(sentences(language)).isdisjoint(calibration)
 
 
-def test_the_manuals_example_is_what_the_engine_makes():
-    manual = (ROOT / "docs" / "graphs.md").read_text(encoding="utf-8")
+def test_the_documented_example_is_what_the_engine_makes():
     inputs, typed = HatInputs(3, 3072, ["a", "cat"]), ["a", "cta"]
     made = dict(zip(source_names(3), inputs.source(typed, ["a", "cat"]), strict=True))
     made["rows"] = inputs.tree(typed, [Branch(1, 1, ("cat",))]).rows
-    example = json.loads(manual.split("```")[1].removeprefix("json"))
+    example = json.loads(export.__doc__.split("\n\n")[-1])
     assert {name: rows.tolist() for name, rows in made.items()} == example
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_the_manual_names_every_table(language):
-    manual = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
+def test_every_table_is_documented(language):
+    manual = (ROOT / "core" / "src" / "bundle" / "tensors.rs").read_text(encoding="utf-8")
     names = {name for file in FITTED for name in load_file(BUILT_IN / language / file)}
     tables = {
         name for name in names if name.count(".") < 2 and ".features" not in name

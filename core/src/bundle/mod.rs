@@ -1,4 +1,13 @@
 //! A bundle: the networks, tables and thresholds of one language, as `docs/formats.md` has them.
+//!
+//! `manifest.json` has `format_version`, `language`, `format` (`onnx` if absent, `ort` or
+//! `coreml`), `precision`, the `thresholds` of safety by source, and the SHA-256 of the source
+//! `checkpoint` and, by path, of all other `files` but the notice. `tensors.rs` lists the arrays.
+//!
+//! A ranker that names a feature which this release lacks is an error. Version 1 names none, and
+//! its rankers read those of `rank/features/version_1.txt`. It also lacks the classes of words and
+//! the rare words, so it has none of the caution that needs them, and matches no number or symbol
+//! that is spoken. The other rules that keep right text apply to it too.
 
 mod tensors;
 

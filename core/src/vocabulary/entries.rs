@@ -1,4 +1,12 @@
 //! What a vocabulary holds, and its JSON, as `docs/formats.md` has it.
+//!
+//! Version 2 adds `aliases`, `blocked`, `learnt` and `counted`, and a vocabulary that needs none of
+//! them is saved as version 1. If another program wrote a key of such a name in version 1, version
+//! 2 keeps it with `_of_version_1` added, as often as it takes to make the name free.
+//!
+//! `learnt` has each word in its own capitals, and each pair in lower case with a space between. A
+//! Chinese character counts as a word. `counted` has a random number for each of the last 256 texts
+//! in `learnt`, so that two copies of a vocabulary don't both add one.
 
 use std::sync::Arc;
 
