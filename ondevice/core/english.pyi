@@ -67,6 +67,10 @@ class Proposer:
     def sound_alikes(self, phonemes: str) -> list[str]: ...
     def log_prob(self, words: Sequence[str]) -> float:
         """Of the last word, after the others."""
+    def gains(
+        self, words: NDArray[np.uint32], places: NDArray[np.uintp], other: int
+    ) -> NDArray[np.float64]:
+        """For sentences of word numbers, the n-grams' log odds for another word at each place."""
     def is_known(self, word: str) -> bool:
         """Whether any table has it as a word or a name, and none as a misspelling."""
     def first_pass(self) -> Stages: ...

@@ -15,7 +15,7 @@ from ondevice.models.extractors import Bert, BertConfig, Student, StudentConfig
 from ondevice.models.hat import Hat, HatConfig
 from ondevice.models.spellgcn import SpellGcn
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds HAT's `narrow_word_width`
 HAT, TEACHER, STUDENT = "hat", "spellgcn-teacher", "spellgcn-student"
 
 Model = TypeVar("Model", Hat, SpellGcn)

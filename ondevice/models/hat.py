@@ -33,6 +33,9 @@ class HatConfig:
     # Above 0: hashed rows are only so wide, so that there is room for many.
     gram_width: int = 0
     prefix_width: int = 0
+    # Above 0: the word context runs apart, in the first pass, and the encoders and the decoder read
+    # only vectors of this width, which start from the main directions of its own.
+    narrow_word_width: int = 0
 
     def with_encoders(self, count: int) -> "HatConfig":
         layers = self.encoder_layers + self.encoder_layers[-1:] * count
@@ -42,10 +45,10 @@ class HatConfig:
 PRESETS = {
     "paper": HatConfig(256, 8, 512, (4, 4, 4), 4, dropout=0.3, buckets=32768),
     "mobile": HatConfig(
-        128,
-        4,
-        256,
-        (1, 1, 2),
+        96,
+        3,
+        192,
+        (1, 1, 1),
         1,
         dropout=0.0,
         buckets=16384,
@@ -55,6 +58,7 @@ PRESETS = {
         word_blocks=2,
         gram_width=16,
         prefix_width=32,
+        narrow_word_width=16,
     ),
 }
 
@@ -120,9 +124,11 @@ class WordEmbeddings(nn.Module):
             config.word_hidden,
             config.word_blocks,
         )
-        self.norm = nn.LayerNorm(config.word_width)
-        self.source = nn.Linear(2 * config.word_width + 1, config.width)
-        self.target = nn.Linear(2 * config.word_width + 1, config.width)
+        width = config.narrow_word_width or config.word_width
+        self.narrow = nn.Embedding(1 + ENDINGS + words, width) if config.narrow_word_width else None
+        self.norm = nn.LayerNorm(width)
+        self.source = nn.Linear(2 * width + 1, config.width)
+        self.target = nn.Linear(2 * width + 1, config.width)
         self.prefixes = _embedding(config.buckets, config.prefix_width, config.width, 0.2)
         # Counting by word keeps source and target in step after a letter is added or lost.
         half = config.width // 2
@@ -136,9 +142,15 @@ class WordEmbeddings(nn.Module):
         offsets: Tensor = self.offsets(rows[..., OFFSET].clamp(max=MAX_OFFSET))
         return result + offsets
 
+    def expect(self, words: Tensor) -> Tensor:
+        """For each word of a source: what its neighbours predict or, if narrow, its own vector."""
+        expected = self.narrow(words[..., 0]) if self.narrow else self.context(words[..., 1])
+        result: Tensor = expected * (words[..., :1] != PAD)
+        return result
+
     def describe(self, words: Tensor, expected: Tensor) -> tuple[Tensor, Tensor]:
         """The input of `source` or `target`, and the fit of each word."""
-        vectors = self.context.vectors(words)
+        vectors = (self.narrow or self.context.vectors)(words)
         present = (words != PAD)[..., None]
         fit = (vectors * expected).sum(-1, keepdim=True) * present
         return torch.cat([self.norm(vectors) * present, self.norm(expected), fit / 4], dim=-1), fit
@@ -173,7 +185,7 @@ class Hat(nn.Module):
         then for each encoder its mask and every decoder layer's keys and values.
         """
         if self.embeddings:
-            expected = self.embeddings.context(words[..., 1]) * (words[..., :1] != PAD)
+            expected = self.embeddings.expect(words)
             described = self.embeddings.source(self.embeddings.describe(words[..., 0], expected)[0])
         else:
             expected = words.float()

@@ -141,6 +141,11 @@ def _save(path: Path, model: nn.Module, optimiser: Optimiser, step: int, seconds
     write_bytes(path, save(tensors, {"progress": json.dumps(progress)}))
 
 
+def restore_weights(path: Path, model: nn.Module) -> None:
+    """Those of a saved state."""
+    _restore(path, model, Optimiser(model))
+
+
 def _restore(path: Path, model: nn.Module, optimiser: Optimiser) -> tuple[int, float]:
     parts: dict[str, dict[str, Tensor]] = {"model": {}, "optimiser": {}}
     try:

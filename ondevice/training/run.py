@@ -18,9 +18,10 @@ from ondevice.files import write_bytes
 from ondevice.models.character_graph import GraphConfig
 from ondevice.models.extractors import BertConfig
 from ondevice.training.folder import DataFolder
-from ondevice.training.loop import STATE_VERSION, Budget, process_rank
+from ondevice.training.loop import Budget, process_rank
 
 SETTINGS, CHECKPOINT = "run.json", "checkpoint.safetensors"
+RUN_VERSION = 2  # which has another shape for a new mobile HAT
 # The other processes wait this long while the first prepares the data.
 PATIENCE = timedelta(hours=6)
 
@@ -44,10 +45,14 @@ class Run(Generic[Data]):
     teacher: Path | None
     teacher_tokens: int
 
+    @property
+    def version(self) -> int:
+        """Of its folder, once that is claimed."""
+        return int(json.loads((self.folder / SETTINGS).read_bytes())["format_version"])
+
     def claim(self) -> None:
         """Start a run in an empty folder, or check that the one there is this one."""
         settings = {
-            "format_version": STATE_VERSION,
             "recipe": self.recipe,
             "data": self.data.checksum(),
             "seed": self.seed,
@@ -64,12 +69,14 @@ class Run(Generic[Data]):
                     f"{self.folder} holds files and is no training run: choose another --out"
                 )
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_bytes(path, json.dumps(settings, indent=2).encode())
+            write_bytes(path, json.dumps({"format_version": RUN_VERSION} | settings, indent=2).encode())
             return
         try:
             saved = dict(json.loads(path.read_bytes()))
         except (ValueError, TypeError) as error:
             raise ValueError(f"{path} is damaged: {error}") from error
+        if saved.get("format_version") not in range(1, RUN_VERSION + 1):
+            raise ValueError(f"{path} was saved by a newer release of ondevice")
         if changed := [name for name, value in settings.items() if saved.get(name) != value]:
             raise ValueError(
                 f"the run in {self.folder} has another {changed[0]} setting: choose another --out"

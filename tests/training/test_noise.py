@@ -15,7 +15,7 @@ from ondevice.core.english import Proposer
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.english import phrases
 from ondevice.training.english.drills import drill
-from ondevice.training.english.look_alikes import LookAlikes, word_rows
+from ondevice.training.english.look_alikes import LookAlikes, slip_costs, word_rows
 from ondevice.training.english.noise import MIXED, Noise
 from ondevice.training.english.pronunciation import SoundAlikes
 
@@ -117,7 +117,8 @@ def test_the_odds_of_look_alikes_are_those_of_their_drawing(proposer):
     prior = np.full(max(rows) + 1, 1e-9)
     prior[rows] = 0.5, 0.1, 0.3, 0.1
     truth = rng.choice(rows, 100_000, p=prior[rows])
-    alike, odds = (drawn[:, 0] for drawn in LookAlikes(words, proposer, prior).draw(truth, 1, rng))
+    look_alikes = LookAlikes(slip_costs(words, proposer), prior)
+    alike, odds = (drawn[:, 0] for drawn in look_alikes.draw(truth, 1, rng))
     assert set(alike[truth == then]) == {than, them}
     assert set(alike[truth == elephant]) == {elephant}
     forth, back = (truth == then) & (alike == than), (truth == than) & (alike == then)

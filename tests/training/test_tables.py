@@ -10,7 +10,7 @@ from ondevice.core.tables import look_up
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.english import lexicon_tables, table_sets
 from ondevice.training.english.alignment import align
-from ondevice.training.english.corpus import Corpus
+from ondevice.training.english.word_ngrams import add_ngrams
 from ondevice.training.english.error_rules import fit_rules
 from ondevice.training.english.folder import EnglishFolder
 from ondevice.training.english.mishearing_tables import mishearing_tables, spoken
@@ -94,9 +94,8 @@ def test_tables_built_around_a_word_list(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).write_text(text)
     data = EnglishFolder(tmp_path)
-    corpus = Corpus.count(data.texts(), table_sets.error_test(data))
-    arrays = table_sets.add_ngrams(table_sets.word_tables(data, corpus), corpus)
-    proposer = Proposer(arrays)
+    corpus, arrays = table_sets.read_text(data)
+    proposer = Proposer(add_ngrams(arrays, corpus))
     assert "recieve" not in proposer.lexicon.numbers
 
     [rivals] = [

@@ -20,7 +20,7 @@ from ondevice.training.english.corpus import Corpus
 from ondevice.training.english.hat_task import HatTask
 from ondevice.training.english.noise import Noise
 from ondevice.training.english.phrase_task import PhraseTask
-from ondevice.training.english.spellings import prime_prefixes
+from ondevice.training.english.priming import prime_embeddings
 from ondevice.training.english.word_task import WordTask
 from ondevice.training.loop import Budget, train
 from ondevice.training.optimiser import Optimiser
@@ -70,7 +70,7 @@ def test_a_killed_run_resumes_exactly(new_task, tmp_path, monkeypatch):
 def test_primed_prefixes_point_to_the_letters_that_follow():
     torch.manual_seed(0)
     hat = Hat(PRESETS["mobile"], ["window", "wagon"])
-    prime_prefixes(hat, Corpus.count([own_text(30)], lambda _: False))
+    prime_embeddings(hat, Corpus.count([own_text(30)], lambda _: False))
     prefixes = torch.tensor(hat.inputs.target(["window"])[1:-1, PREFIX])
     ranked = hat.output(hat.embeddings.prefixes(prefixes)).topk(2).indices.tolist()
     assert {ALPHABET[token] for token in ranked[0]} == {"a", "i"}

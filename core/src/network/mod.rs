@@ -7,6 +7,7 @@ pub mod dense;
 pub mod hat;
 #[cfg(feature = "onnxruntime")]
 pub mod onnx;
+pub mod quantised;
 #[cfg(feature = "rten")]
 pub mod rten;
 pub mod spellgcn;

@@ -1,5 +1,6 @@
 """Clean text as one array of token numbers, weighted so that no file drowns the others."""
 
+import re
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,14 @@ from ondevice.core import segment
 from ondevice.core.english import UNKNOWN
 from ondevice.training.folder import SIZE_EXPONENT
 
+# The share of lines without a closing mark, from which a file counts as unedited.
+UNEDITED = 0.02
+_CLOSED = re.compile(r"[.?!:;]\W*$")
+
+
+def is_unedited(lines: Sequence[str]) -> bool:
+    return sum(not _CLOSED.search(line) for line in lines) > UNEDITED * len(lines)
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -22,13 +31,14 @@ class Corpus:
     tokens: NDArray[np.int32]  # sentences end to end, each opened by START
     weights: NDArray[np.float32]  # one for each sentence
     capitals: NDArray[np.float32]  # for each type, its share with a capital inside a sentence
+    unedited: NDArray[np.bool_]  # for each sentence, whether its file is
 
     @classmethod
     def count(cls, files: Sequence[Sequence[str]], is_error: Callable[[str], bool]) -> "Corpus":
         """Read each file's lines, dropping repeats and sentences that hold an error."""
         numbers = {mark: number for number, mark in enumerate(segment.MARKS)}
         tokens, capitalised = array("i"), array("i")
-        weights: list[float] = []
+        weights, unedited = list[float](), list[bool]()
         for lines in tqdm(files, desc="reading text", unit="file", disable=None):
             first, count = len(tokens), 0
             for line in dict.fromkeys(lines):
@@ -44,6 +54,7 @@ class Corpus:
                     )
                     count += 1
             weights += [max(len(tokens) - first, 1) ** (SIZE_EXPONENT - 1)] * count
+            unedited += [is_unedited(lines)] * count
         if not weights:
             raise ValueError("the text holds no English sentence")
         flat = np.array(tokens, np.int32)
@@ -54,6 +65,7 @@ class Corpus:
             flat,
             (np.array(weights) / np.mean(weights)).astype(np.float32),
             ((capitals + 0.1) / (inside + 0.5)).astype(np.float32),
+            np.array(unedited),
         )
 
     @cached_property
@@ -89,16 +101,23 @@ class Corpus:
 
     def half(self, which: int) -> "Corpus":
         """Every second sentence, from the first (0) or the second (1)."""
-        kept = np.arange(len(self.weights)) % 2 == which % len(self.weights)
-        tokens = self.tokens[np.repeat(kept, np.diff(self.bounds))]
-        return replace(self, tokens=tokens, weights=self.weights[kept])
+        return self.select(np.arange(len(self.weights)) % 2 == which % len(self.weights))
+
+    def select(self, sentences: NDArray[np.bool_]) -> "Corpus":
+        return replace(
+            self,
+            tokens=self.tokens[np.repeat(sentences, np.diff(self.bounds))],
+            weights=self.weights[sentences],
+            unedited=self.unedited[sentences],
+        )
 
     def to_bytes(self) -> bytes:
         types = np.frombuffer("\n".join(self.types).encode(), np.uint8)
         arrays = {"tokens": self.tokens, "weights": self.weights, "capitals": self.capitals}
-        return save({"types": types, **arrays})
+        return save({"types": types, "unedited": self.unedited, **arrays})
 
     @classmethod
     def load(cls, path: Path) -> "Corpus":
         arrays = load_file(path)
+        arrays.setdefault("unedited", np.zeros(len(arrays["weights"]), bool))  # run folder 1
         return cls(arrays.pop("types").tobytes().decode().split("\n"), **arrays)

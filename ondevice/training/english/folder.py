@@ -58,10 +58,19 @@ class EnglishFolder(DataFolder):
     @cached_property
     def misspellings(self) -> list[list[Pair]]:
         """For each list, its (typed, meant) words in lower case."""
+        return [[pair for pair in pairs if is_word(pair[1])] for pairs in self._misspelt]
+
+    @cached_property
+    def run_together(self) -> list[Pair]:
+        """Those of all lists that were meant as several words."""
+        return [pair for pairs in self._misspelt for pair in pairs if " " in pair[1]]
+
+    @cached_property
+    def _misspelt(self) -> list[list[Pair]]:
         lists = []
         for path in self._find(("misspellings",)):
             lowered = ((a.strip().lower(), b.strip().lower()) for a, b in read_pairs(path))
-            lists.append([(a, b) for a, b in lowered if a != b and is_word(a) and is_word(b)])
+            lists.append([(a, b) for a, b in lowered if a != b and is_word(a)])
         return lists
 
     @cached_property

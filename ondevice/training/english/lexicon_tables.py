@@ -12,18 +12,14 @@ import numpy as np
 import wordfreq
 from anyascii import anyascii
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from ondevice.arrays import Arrays, pack_strings
 from ondevice.core import segment
 from ondevice.core.english import (
-    COST_STEP,
     INFORMAL,
     OFFENSIVE,
     PRODUCIBLE,
     REGIONAL,
-    ErrorModel,
-    Lexicon,
     are_variants,
     signature,
     sound_key,
@@ -31,22 +27,16 @@ from ondevice.core.english import (
 from ondevice.core.tables import ZIPF_STEP
 from ondevice.files import read_lines
 from ondevice.training.english import keyboard
+from ondevice.training.english.confusions import confusion_tables
 from ondevice.training.english.corpus import Corpus
 from ondevice.training.english.error_rules import fit_rules
 from ondevice.training.english.folder import Entry, is_word
-from ondevice.training.english.pronunciation import homophones
 from ondevice.training.folder import Pair
 from ondevice.training.packing import quantise, word_cells
 
 INFORMAL_WORDS = Path(__file__).with_name("informal_words.txt")
 LISTED_STEP = 4  # of the word list's frequencies, in one of the table's
 MAX_WORDS = 65_000  # numbers are stored in 16 bits
-COMMON_WORDS = 16_000  # their confusions are stored; for the rest the runtime searches
-CONFUSIONS = 12
-CONFUSION_COST = 10.0
-RARITY_WEIGHT = 1.4  # of a confusion's log rank, against its cost
-HOMOPHONE_COST = 3.5
-APOSTROPHE_COST = 1.0
 # A word on no list is produced only if the text has it this often.
 UNLISTED_SIGHTINGS = 12
 # The share of the unigram model that comes from English at large.
@@ -107,7 +97,9 @@ def lexicon_tables(
     listed: Mapping[str, Entry],
     web: Mapping[str, float],
     misspellings: Sequence[Sequence[Pair]],
+    run_together: Sequence[Pair],
 ) -> Arrays:
+    """With no confusions yet."""
     capitals = dict(zip(corpus.types, corpus.capitals.tolist(), strict=True))
     informal = dict.fromkeys(filter(None, read_lines(INFORMAL_WORDS)), INFORMAL)
 
@@ -122,7 +114,7 @@ def lexicon_tables(
             OFFENSIVE if entry.offensive else min(1 + entry.frequency // LISTED_STEP, INFORMAL - 1)
         )
 
-    arrays = {
+    return {
         **word_columns(
             words,
             [flags(word) for word in words],
@@ -133,26 +125,26 @@ def lexicon_tables(
         ),
         "lexicon.web": word_cells(_zipf_steps(web, WEB_ZIPF), np.uint16),
         "lexicon.foreign": word_cells(_zipf_steps(_foreign_frequencies(), FOREIGN_ZIPF), np.uint16),
-        **misspelling_table(words, listed, chain.from_iterable(misspellings)),
+        **misspelling_table(words, listed, chain(*misspellings, run_together)),
         **fit_rules([*misspellings, _thumb_pairs(corpus)]),
-        **_pack_confusions([]),
+        **confusion_tables({}, {}, 0),
     }
-    return arrays | _pack_confusions(_find_confusions(Lexicon(arrays), ErrorModel(arrays)))
 
 
 def misspelling_table(
     words: Sequence[str], listed: Mapping[str, Entry], pairs: Iterable[Pair]
 ) -> Arrays:
-    """What each misspelling was most often meant as."""
+    """What each misspelling was most often meant as, unless that is several words."""
     numbers = {word: number for number, word in enumerate(words)}
     fixes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for typed, meant in pairs:
-        if meant in numbers and not (typed in listed and are_variants(typed, meant)):
+        if " " in meant or (meant in numbers and not (typed in listed and are_variants(typed, meant))):
             fixes[typed][meant] += 1
-    usual = {
-        typed: numbers[min(meant, key=lambda word: (-meant[word], numbers[word]))]
+    commonest = {
+        typed: min(meant, key=lambda word: (-meant[word], numbers.get(word, 0)))
         for typed, meant in fixes.items()
     }
+    usual = {typed: numbers[meant] for typed, meant in commonest.items() if meant in numbers}
     return {"lexicon.misspellings": word_cells(usual, np.uint32)}
 
 
@@ -188,43 +180,3 @@ def _thumb_pairs(corpus: Corpus) -> list[Pair]:
     rng = Random(0)
     words = rng.choices(corpus.types, np.sqrt(corpus.frequencies).tolist(), k=THUMB_PAIRS)
     return [(keyboard.slip(word, rng), word) for word in words if is_word(word)]
-
-
-def _find_confusions(lexicon: Lexicon, errors: ErrorModel) -> list[list[tuple[int, float]]]:
-    common = lexicon.words[:COMMON_WORDS]
-    alike = homophones(word for word in common if lexicon.can_produce(word))
-    rows = []
-    for typed in tqdm(common, desc="finding confusions", unit="word", disable=None):
-        found = (
-            [lexicon.words[number] for number in lexicon.search(typed, 40)]
-            if is_word(typed)
-            else []
-        )
-        found = sorted(alike.get(typed, set()).union(found))
-        found = [
-            word
-            for word in found
-            if not are_variants(typed, word) and not lexicon.flags[lexicon.numbers[word]] & REGIONAL
-        ]
-        row = []
-        for word, cost in zip(found, errors.costs(typed, found), strict=True):
-            if word.replace("'", "") == typed:
-                cost = min(cost, HOMOPHONE_COST if word.endswith("'s") else APOSTROPHE_COST)
-            elif word in alike.get(typed, ()):
-                cost = min(cost, HOMOPHONE_COST)
-            if cost <= CONFUSION_COST:
-                row.append((lexicon.numbers[word], cost))
-        rows.append(
-            sorted(row, key=lambda item: item[1] + RARITY_WEIGHT * np.log(item[0] + 50))[
-                :CONFUSIONS
-            ]
-        )
-    return rows
-
-
-def _pack_confusions(rows: Sequence[Sequence[tuple[int, float]]]) -> Arrays:
-    return {
-        "confusions.bounds": np.cumsum([0, *map(len, rows)]).astype(np.uint32),
-        "confusions.words": np.array([number for row in rows for number, _ in row], np.uint16),
-        "confusions.costs": quantise([cost for row in rows for _, cost in row], COST_STEP),
-    }

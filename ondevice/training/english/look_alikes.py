@@ -11,7 +11,9 @@ from ondevice.core.hat import ALPHABET, HatInputs
 
 SEARCHED, BEAM = 16, 2.0
 # A look-alike is drawn by its frequency and by the chance of the slip, each to this power.
-FREQUENCY_POWER, SLIP_POWER = 0.5, 0.4
+FREQUENCY_POWER, SLIP_POWER = 0.5, 0.5
+
+Costs = dict[tuple[int, int], float]
 
 
 def word_rows(words: Sequence[str]) -> Callable[[str], int]:
@@ -20,14 +22,10 @@ def word_rows(words: Sequence[str]) -> Callable[[str], int]:
 
 
 class LookAlikes:
-    def __init__(
-        self, words: Sequence[str], proposer: Proposer, prior: NDArray[np.floating[Any]]
-    ) -> None:
+    def __init__(self, costs: Costs, prior: NDArray[np.floating[Any]]) -> None:
         """`prior` has the frequency of each row of the vectors."""
-        row_of, costs = word_rows(words), _costs(words, proposer)
         # Every row is its own look-alike at no chance to speak of, so that none is without one.
-        pairs = {(row, row): 100.0 for row in range(len(prior))}
-        pairs |= {(row_of(a), row_of(b)): cost for (a, b), cost in costs.items()}
+        pairs = {(row, row): 100.0 for row in range(len(prior))} | costs
         places = {pair: at for at, pair in enumerate(sorted(pairs))}
         rows, self._others = np.array(list(places)).T
         weights = prior[self._others] ** FREQUENCY_POWER
@@ -47,8 +45,8 @@ class LookAlikes:
         return self._others[drawn], self._offsets[drawn]
 
 
-def _costs(words: Sequence[str], proposer: Proposer) -> dict[tuple[str, str], float]:
-    """Of the cheaper slip between two words, under both of their orders."""
+def slip_costs(words: Sequence[str], proposer: Proposer) -> Costs:
+    """Of the cheaper slip between two words, under both orders of their rows."""
     lexicon, known = proposer.lexicon, set(words)
     found: list[tuple[str, str, float]] = []
     for word in filter(lexicon.can_produce, words):
@@ -56,8 +54,9 @@ def _costs(words: Sequence[str], proposer: Proposer) -> dict[tuple[str, str], fl
         found += zip([word] * len(near), near, proposer.errors.costs(word, near), strict=True)
         confusions = lexicon.confusions(lexicon.number(word)) or ()
         found += [(word, lexicon.words[number], cost) for number, cost in confusions]
-    costs: dict[tuple[str, str], float] = {}
+    costs, row_of = Costs(), word_rows(words)
     for a, b, cost in found:
         if b in known:
-            costs[a, b] = costs[b, a] = min(cost, costs.get((a, b), cost))
+            x, y = row_of(a), row_of(b)
+            costs[x, y] = costs[y, x] = min(cost, costs.get((x, y), cost))
     return costs

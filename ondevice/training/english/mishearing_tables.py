@@ -25,7 +25,7 @@ Words = Sequence[str]
 def mishearing_tables(pairs: Sequence[Pair], lexicon: Lexicon, pronouncer: Pronouncer) -> Arrays:
     """`pairs` are what was heard and what was said, as `spoken` writes them."""
     split = [(heard.split(), said.split()) for heard, said in pairs]
-    counts = Counter(mistake for pair in split for mistake in _mistakes(*pair))
+    counts = Counter(mistake for pair in split for mistake in mistakes(*pair))
 
     def worth(heard: Words, said: Words) -> float:
         """0 for a difference of style, and for words that are too unlike to be a mishearing."""
@@ -54,11 +54,11 @@ def mishearing_tables(pairs: Sequence[Pair], lexicon: Lexicon, pronouncer: Prono
     runs = sorted([*wanted, *others[: max(MOST_RUNS - len(wanted), 0)]])
     numbers = {run: number for number, run in enumerate(runs)}
     sightings = [[c[run] for c in (heard_counts, wrong_counts, said_counts)] for run in runs]
-    mistakes = sorted([numbers[a], numbers[b], counts[a, b]] for a, b in kept)
+    numbered = sorted([numbers[a], numbers[b], counts[a, b]] for a, b in kept)
     return {
         "heard.runs": pack_strings(runs),
         "heard.sightings": np.clip(sightings, 0, _TOP).astype(np.uint16),
-        "heard.mistakes": np.clip(mistakes, 0, _TOP).astype(np.uint16),
+        "heard.mistakes": np.clip(numbered, 0, _TOP).astype(np.uint16),
         "heard.phonemes": pack_strings(
             pronouncer.phonemes(word) if lexicon.can_produce(word) else ""
             for word in lexicon.words[:SOUNDED_WORDS]
@@ -78,7 +78,7 @@ def right_words(heard: Words, said: Words) -> set[int]:
     return {block.a + step for block in blocks for step in range(block.size)}
 
 
-def _mistakes(heard: Words, said: Words) -> Iterator[Pair]:
+def mistakes(heard: Words, said: Words) -> Iterator[Pair]:
     """Each short stretch between right words, and its parts."""
     a = b = 0
     for block in Levenshtein.opcodes(heard, said).as_matching_blocks():

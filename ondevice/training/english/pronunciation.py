@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from ondevice.core.english import PHONEMES, consonants
 
 SHORTEST_PART, CHOICES = 3, 3
+MOST_SILENT = 3  # letters
 
 Phonemes = tuple[str, ...]
 
@@ -33,8 +34,19 @@ def homophones(words: Iterable[str]) -> dict[str, set[str]]:
     alike: defaultdict[str, set[str]] = defaultdict(set)
     for group in groups.values():
         for word in group:
-            alike[word] |= group - {word}
+            # CMUdict says "st" as "street".
+            alike[word] |= {w for w in group - {word} if abs(len(w) - len(word)) <= MOST_SILENT}
     return dict(alike)
+
+
+def are_alike_in_haste(a: str, b: str) -> bool:
+    """Whether they differ only in their vowels, or by an h."""
+    firm = [
+        [phoneme for phoneme in said[0] if phoneme[0] not in "AEIOU" and phoneme != "HH"]
+        for word in (a, b)
+        if (said := pronunciations().get(word))
+    ]
+    return len(firm) == 2 and firm[0] == firm[1] != []
 
 
 class SoundAlikes:

@@ -18,6 +18,7 @@ from ondevice.training.english.right_lines import (
     RIGHT_LINES_PER_FILE,
     held_out_lines,
     right_lines,
+    right_lines_by_kind,
 )
 from ondevice.training.english.table_sets import misspellings
 from ondevice.training.english.thumb_sets import careful_set, tapped_sets, untapped_set
@@ -28,6 +29,7 @@ RIGHT_TEXT = Path(__file__).with_name("right_text")
 SPEECH = "speech"  # the dev set of this name sets the "asr" threshold, and nothing else
 WHISPER = "whisper"  # this one was heard too, and is not fitted on as typing
 PHONE = "phone"  # the errors of the dev set of this name are slips, so no taps are made up for it
+EDITED, CHAT = "(edited text)", "(chat)"
 LEAST_LINES = 3000
 UNFINISHED_SHARE, SO_FAR_WEIGHT = 0.4, 0.5
 _WITH_UNIT = re.compile(r" (\d[a-z]{2,4}|[a-z]{2,}\d)\b")
@@ -70,10 +72,11 @@ def fit_sets(data: EnglishFolder, proposer: Proposer) -> dict[str, FitSet]:
     sets["(thumb typing)"] = spoilt(lines[::2], THUMBS, 0.03, 0.25)
     sets["(poor spelling)"] = spoilt(lines[::2], LEARNERS, 0.1, 0.5)
     sets["(poor grammar)"] = spoilt(loose, LEARNERS, 0, 0.15)._replace(weight=max(weight, 1.0))
-    plenty = held_out_lines(data, proposer, rng, RIGHT_LINES_PER_FILE) if enough else lines
-    sets["(held-out text)"] = spoilt(plenty, THUMBS, 0, 0)._replace(
-        weight=max(weight, HELD_OUT_WEIGHT)
-    )
+    edited, chat = right_lines_by_kind(data, proposer, rng, RIGHT_LINES_PER_FILE, is_held_out)
+    plenty = edited + chat if enough else lines
+    for name, texts in ((EDITED, edited), (CHAT, chat)) if enough else ((EDITED, lines),):
+        sets[name] = spoilt(texts, THUMBS, 0, 0)._replace(weight=max(weight, HELD_OUT_WEIGHT))
+    sets["(wrong words)"] = spoilt(plenty[::2], {"confusion": 1}, 0.05, 0.2)
     sets["(right text)"] = FitSet([(line, line) for line in right], 2 * RIGHT_TEXT_WEIGHT)
     short = spoilt([_fragment(text, rng) for text in lines], MIXED, 0, 0.6).pairs
     short += [(fragment, fragment) for fragment in (_fragment(text, rng) for text in right)]

@@ -1,22 +1,25 @@
 """What `ondevice train` runs for English."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 import torch
 from safetensors.numpy import load_file, save
 
+from ondevice.arrays import Arrays
 from ondevice.core import TABLES, segment
-from ondevice.core.english import Pronouncer, Proposer
+from ondevice.core.english import Lexicon, Pronouncer, Proposer
 from ondevice.core.hat import OnnxNetwork
 from ondevice.export.manifest import require_replaceable
-from ondevice.files import read_pairs
+from ondevice.files import read_pairs, write_bytes
 from ondevice.models.checkpoint import load_checkpoint, save_checkpoint
-from ondevice.models.hat import PRESETS, Hat
+from ondevice.models.hat import PRESETS, Hat, HatConfig
 from ondevice.training.bundles import built_in_tables, rewrite_built_in, write_bundle
 from ondevice.training.english import phrases, table_sets, word_choice
 from ondevice.training.english.alignment import align
+from ondevice.training.english.context_tables import with_context
 from ondevice.training.english.corpus import Corpus
 from ondevice.training.english.custom_sets import fit_vocabulary
 from ondevice.training.english.folder import EnglishFolder
@@ -28,16 +31,23 @@ from ondevice.training.english.ranker_fit import fit_rankers
 from ondevice.training.english.ranker_sets import SPEECH, fit_sets, typed_dev
 from ondevice.training.english.recorded_errors import without_held_out
 from ondevice.training.english.speech_fit import fit_speech
-from ondevice.training.english.spellings import prime_prefixes
+from ondevice.training.english.priming import prime_embeddings
+from ondevice.training.english.word_ngrams import add_ngrams
 from ondevice.training.english.word_task import WordTask
 from ondevice.training.folder import Pair, is_held_out
-from ondevice.training.loop import process_rank, train
+from ondevice.training.loop import process_rank, restore_weights, train
 from ondevice.training.run import CHECKPOINT, Run
 from ondevice.training.study import Fitted
 
 NOTICE = Path(__file__).with_name("NOTICE.txt")
-WORD_VECTORS = 16_000
-WORD_BUDGET_SHARE = 0.55
+WORD_VECTORS = 20_000
+WORD_BUDGET_SHARE = 0.7
+WORDS_STATE, WHOLE_TABLES = "words.safetensors", "whole-tables.safetensors"
+# The model of a run folder of version 1.
+FIRST_VECTORS = 16_000
+FIRST_MOBILE = replace(
+    PRESETS["mobile"], width=128, heads=4, inner=256, encoder_layers=(1, 1, 2), narrow_word_width=0
+)
 DEV_PAIRS = 400
 MOST_PHRASES = 700_000  # about the paper's four million pairs
 
@@ -46,33 +56,34 @@ def hat_mobile(run: Run[EnglishFolder]) -> None:
     """Tables, word vectors, HAT and the rankers: a whole bundle."""
     data = run.data
     require_replaceable(run.folder / "bundle")
-    corpus = Corpus.load(run.prepare("corpus.safetensors", lambda: _count(data).to_bytes()))
-    lexicon = load_file(
-        run.prepare("lexicon.safetensors", lambda: save(table_sets.word_tables(data, corpus)))
-    )
-    tables = run.prepare(TABLES, lambda: save(table_sets.add_ngrams(lexicon, corpus)))
+    text = cache(lambda: table_sets.read_text(data))
+    corpus = Corpus.load(run.prepare("corpus.safetensors", lambda: text()[0].to_bytes()))
+    lexicon = load_file(run.prepare("lexicon.safetensors", lambda: save(text()[1])))
+    text.cache_clear()
+    ngrams = run.prepare(TABLES, lambda: save(add_ngrams(lexicon, corpus)))
     # N-grams know their own text too well, so HAT learns on one half beside those of the other.
-    half = run.prepare(
-        "half.safetensors", lambda: save(table_sets.add_ngrams(lexicon, corpus.half(0)))
-    )
+    half = run.prepare("half.safetensors", lambda: save(add_ngrams(lexicon, corpus.half(0))))
 
-    hat = _new_model(run, "mobile", lambda: word_choice.commonest(corpus, WORD_VECTORS))
-    if not run.init:
-        prime_prefixes(hat, corpus)
-    proposer, budget = Proposer(half), run.budget
+    hat, budget = _mobile_model(run, corpus, Lexicon(lexicon)), run.budget
     assert hat.embeddings
-    # A user's own text is too little for the word vectors, which would forget the rest of English.
+    context = hat.embeddings.context
+    # A user's own text is too little for the word context, which would forget the rest of English.
     if data.word_list or not run.init:
         budget = run.budget.share(1 - WORD_BUDGET_SHARE)
         if not (run.folder / STATE).exists():
-            words = WordTask(hat.embeddings.context, hat.words, corpus, proposer)
-            train(
-                words,
-                run.budget.share(WORD_BUDGET_SHARE),
-                run.seed,
-                run.folder / "words.safetensors",
-            )
-    hat.embeddings.context.requires_grad_(False)
+            words = WordTask(context, hat.words, corpus, Proposer(half))
+            train(words, run.budget.share(WORD_BUDGET_SHARE), run.seed, run.folder / WORDS_STATE)
+        elif (run.folder / WORDS_STATE).exists():
+            restore_weights(run.folder / WORDS_STATE, context)
+    context.requires_grad_(False)
+    if not run.init:
+        prime_embeddings(hat, corpus)
+
+    def complete(path: Path) -> Arrays:
+        tables = load_file(path)
+        return with_context(tables, context, hat.words) if data.word_list else tables
+
+    proposer = Proposer(complete(half))
     dev = [pair for pairs in typed_dev(data).values() for pair in _with_errors(pairs)[:DEV_PAIRS]]
     pairs = [pair for pair in data.pairs if not is_held_out(pair[1])]
     task = HatTask(
@@ -86,7 +97,8 @@ def hat_mobile(run: Run[EnglishFolder]) -> None:
     train(task, budget, run.seed, run.folder / STATE)
     if process_rank() == 0:
         save_checkpoint(hat, run.folder / CHECKPOINT)
-        make_bundle(data, run.folder / CHECKPOINT, tables, run.folder / "bundle")
+        write_bytes(run.folder / WHOLE_TABLES, save(complete(ngrams)))
+        make_bundle(data, run.folder / CHECKPOINT, run.folder / WHOLE_TABLES, run.folder / "bundle")
 
 
 def hat_paper(run: Run[EnglishFolder]) -> None:
@@ -103,7 +115,7 @@ def hat_paper(run: Run[EnglishFolder]) -> None:
             )
         )
 
-    hat = _new_model(run, "paper", list)
+    hat = _new_model(run, PRESETS["paper"], list)
     train_on_phrases(hat, load, run.budget, run.seed, run.folder)
 
 
@@ -147,17 +159,18 @@ def make_bundle(data: EnglishFolder, checkpoint: Path, tables: Path, out: Path) 
     write_bundle(data, checkpoint, tables, NOTICE, fit, lambda: fit_vocabulary(data, proposer), out)
 
 
-def _new_model(run: Run[EnglishFolder], preset: str, words: Callable[[], list[str]]) -> Hat:
+def _mobile_model(run: Run[EnglishFolder], corpus: Corpus, lexicon: Lexicon) -> Hat:
+    if run.version == 1:
+        return _new_model(run, FIRST_MOBILE, lambda: word_choice.commonest(corpus, FIRST_VECTORS))
+    return _new_model(run, PRESETS["mobile"], lambda: lexicon.words[:WORD_VECTORS])
+
+
+def _new_model(run: Run[EnglishFolder], preset: HatConfig, words: Callable[[], list[str]]) -> Hat:
     torch.manual_seed(run.seed)
     if run.init:
         return load_checkpoint(run.init, Hat).to(run.device)
-    config = PRESETS[preset].with_encoders(run.encoders or len(PRESETS[preset].encoder_layers))
+    config = preset.with_encoders(run.encoders or len(preset.encoder_layers))
     return Hat(config, words()).to(run.device)
-
-
-def _count(data: EnglishFolder) -> Corpus:
-    files = [[line for line in lines if not is_held_out(line)] for lines in data.texts()]
-    return Corpus.count(files, table_sets.error_test(data))
 
 
 def _with_errors(pairs: list[Pair]) -> list[Pair]:

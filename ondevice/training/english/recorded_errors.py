@@ -33,7 +33,7 @@ def without_held_out(data: EnglishFolder, tables: Arrays) -> Arrays:
     if not (data.word_list and rest):
         return tables
     words = unpack_strings(tables["lexicon.words"])
-    return tables | misspelling_table(words, data.word_list, rest.elements())
+    return tables | misspelling_table(words, data.word_list, [*rest.elements(), *data.run_together])
 
 
 def planted(misspellings: Sequence[Pair], lines: Sequence[str], rng: Random) -> list[Pair]:

@@ -5,12 +5,12 @@ file that nobody edited, a line is dropped if the tables find a likely error in 
 edited keep such lines, which are the ones that teach caution.
 """
 
-import re
 from collections.abc import Callable
 from random import Random
 
 from ondevice.core import segment
 from ondevice.core.english import Proposer
+from ondevice.training.english.corpus import is_unedited
 from ondevice.training.english.folder import EnglishFolder
 from ondevice.training.english.table_sets import error_test
 from ondevice.training.folder import is_held_out
@@ -18,11 +18,7 @@ from ondevice.training.folder import is_held_out
 LINES_PER_FILE = 700
 # A false alarm is rare, so it takes much right text to learn from.
 RIGHT_LINES_PER_FILE = 4000
-# The share of lines without a closing mark, from which a file counts as unedited.
-UNEDITED = 0.02
-# A candidate's score, in nats. It is low, as the n-grams have learnt the same writers' errors.
-LIKELY_ERROR = -1.0
-_CLOSED = re.compile(r"[.?!:;]\W*$")
+LIKELY_ERROR = 2.0  # a candidate's score, in nats
 
 
 def held_out_lines(
@@ -35,19 +31,26 @@ def right_lines(
     data: EnglishFolder, proposer: Proposer, rng: Random, most: int, wanted: Callable[[str], object]
 ) -> list[str]:
     """At most so many of each file."""
-    is_error, lines = error_test(data), []
+    edited, unedited = right_lines_by_kind(data, proposer, rng, most, wanted)
+    return edited + unedited
+
+
+def right_lines_by_kind(
+    data: EnglishFolder, proposer: Proposer, rng: Random, most: int, wanted: Callable[[str], object]
+) -> tuple[list[str], list[str]]:
+    """Those of the edited files, and of the others."""
+    is_error, edited, unedited = error_test(data), list[str](), list[str]()
     for file in data.texts():
         chosen = list(dict.fromkeys(filter(wanted, file)))
         clean = [line for line in chosen if not any(map(is_error, segment.keys(line)))]
-        some = rng.sample(clean, min(len(clean), most))
-        is_unedited = sum(not _CLOSED.search(line) for line in chosen) > UNEDITED * len(chosen)
-        lines += _without_likely_errors(some, proposer) if is_unedited else some
-    return lines
+        lines = unedited if is_unedited(chosen) else edited
+        lines += rng.sample(clean, min(len(clean), most))
+    return edited, _without_likely_errors(unedited, proposer)
 
 
 def _without_likely_errors(lines: list[str], proposer: Proposer) -> list[str]:
     stages = proposer.first_pass()
-    score = stages.features().index("score")
+    score = stages.features().index("joint_score")
     doubted = {
         s.text for s in stages.candidates(lines) if s.features[:, score].max() > LIKELY_ERROR
     }

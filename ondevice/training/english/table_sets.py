@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from ondevice.arrays import Arrays
-from ondevice.core.english import INFORMAL, PRODUCIBLE, Lexicon
-from ondevice.core.tables import STEP, unpack_strings
+from ondevice.core.english import INFORMAL, PRODUCIBLE, ErrorModel, Lexicon
+from ondevice.core.tables import STEP
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.english import lexicon_tables, word_choice
-from ondevice.training.english.corpus import Corpus
+from ondevice.training.english.abbreviations import abbreviated
+from ondevice.training.english.confusions import confusion_tables, possible_confusions, worth_checking
+from ondevice.training.english.corpus import Corpus, is_unedited
 from ondevice.training.english.folder import EnglishFolder, is_word
+from ondevice.training.english.mishearing_tables import mistakes, spoken
+from ondevice.training.english.proofreading import Proofreader
 from ondevice.training.english.rare_words import rare_table
-from ondevice.training.folder import Pair
-from ondevice.training.ngram_counts import count_ngrams
+from ondevice.training.folder import Pair, is_held_out
 from ondevice.training.packing import quantise, word_cells
 from ondevice.training.word_classes import class_tables
 
@@ -22,13 +26,13 @@ from ondevice.training.word_classes import class_tables
 OWN_SIGHTINGS = 2
 OWN_LISTING = 30  # as common as an everyday word, in the word list and in English at large
 MOST_OWN_WORDS = 50_000
-MOST_NGRAMS = (730_000, 1_230_000)  # about 3.6 MB of bigrams and 3.0 MB of trigrams
 
 
 def error_test(data: EnglishFolder) -> Callable[[str], bool]:
     """Tells the misspellings that a text's own writers made."""
     if data.word_list:
-        return word_choice.known_errors(data.word_list, data.misspellings).__contains__
+        lists = [*data.misspellings, data.run_together]
+        return word_choice.known_errors(data.word_list, lists).__contains__
     lexicon = Lexicon(built_in_tables("en"))
     return cache(lambda word: bool(word not in lexicon.numbers and lexicon.recorded_fix(word)))
 
@@ -41,31 +45,43 @@ def misspellings(data: EnglishFolder, lexicon: Lexicon) -> list[list[Pair]]:
     return [[(typed, meant) for typed in words if (meant := lexicon.recorded_fix(typed))]]
 
 
-def word_tables(data: EnglishFolder, corpus: Corpus) -> Arrays:
-    """Everything but the corpus's bigrams and trigrams, which `add_ngrams` counts."""
+def read_text(data: EnglishFolder) -> tuple[Corpus, Arrays]:
+    """The corpus, and all tables but its n-grams and the word context."""
+    files = [[line for line in lines if not is_held_out(line)] for lines in data.texts()]
     if not data.word_list:
-        return with_safeguards(data, _extend(built_in_tables("en"), corpus))
+        corpus = Corpus.count(files, error_test(data))
+        return corpus, with_safeguards(data, _extend(built_in_tables("en"), corpus))
+    files = [[*lines, *abbreviated(lines)] if is_unedited(lines) else lines for lines in files]
+    corpus = Corpus.count(files, error_test(data))
+    return _proofread(data, corpus, _new_tables(data, corpus))
+
+
+def _new_tables(data: EnglishFolder, corpus: Corpus) -> Arrays:
     web = lexicon_tables.web_frequencies()
     words, prior = lexicon_tables.choose_words(corpus, data.word_list, web)
-    arrays = lexicon_tables.lexicon_tables(words, corpus, data.word_list, web, data.misspellings)
+    arrays = lexicon_tables.lexicon_tables(
+        words, corpus, data.word_list, web, data.misspellings, data.run_together
+    )
     rare = {name: table for name, table in built_in_tables("en").items() if name == "lexicon.rare"}
     return with_safeguards(
         data, rare | arrays | {"ngrams.unigrams": quantise(-np.log(prior), STEP)}
     )
 
 
+def _proofread(data: EnglishFolder, corpus: Corpus, arrays: Arrays) -> tuple[Corpus, Arrays]:
+    """The corpus without its writers' wrong real words, and the confusions that those show."""
+    lexicon = Lexicon(arrays)
+    costs = possible_confusions(lexicon, ErrorModel(arrays))
+    heard = ((spoken(a).split(), spoken(b).split()) for a, b in data.transcripts)
+    recorded = chain(*data.misspellings, *(mistakes(*pair) for pair in heard))
+    reader = Proofreader(arrays, corpus)
+    rates = reader.error_rates(worth_checking(costs, recorded, lexicon))
+    return reader.mend(rates), arrays | confusion_tables(costs, rates, len(lexicon.words))
+
+
 def with_safeguards(data: EnglishFolder, arrays: Arrays) -> Arrays:
     """With the classes of words, and the rare words if the folder has a dictionary."""
     return arrays | class_tables("en") | rare_table(data, Lexicon(arrays))
-
-
-def add_ngrams(arrays: Arrays, corpus: Corpus) -> Arrays:
-    name = "own" if "own.unigrams" in arrays else "ngrams"
-    prior = np.exp(-STEP * arrays[f"{name}.unigrams"])
-    words = corpus.numbers(unpack_strings(arrays["lexicon.words"]))[corpus.tokens]
-    return arrays | count_ngrams(
-        words, corpus.tokens == 0, corpus.token_weights(), prior / prior.sum(), MOST_NGRAMS, name
-    )
 
 
 def _extend(base: Arrays, corpus: Corpus) -> Arrays:

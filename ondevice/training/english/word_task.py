@@ -4,6 +4,7 @@ A word costs far less here than in the whole network, so the vectors see much mo
 """
 
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 import torch
@@ -16,12 +17,16 @@ from ondevice.core.english import Proposer
 from ondevice.core.hat import ENDINGS
 from ondevice.models.word_context import REACH, WordContext
 from ondevice.training.english.corpus import Corpus
-from ondevice.training.english.look_alikes import LookAlikes, word_rows
+from ondevice.training.english.look_alikes import LookAlikes, slip_costs, word_rows
 
-SENTENCES = 512
-RIVALS = 768
+SENTENCES = 1280
+RIVALS = 512
 LOOK_ALIKES, LOOK_ALIKE_WEIGHT = 3, 6.0
 COMMON = 1e-3  # a word with a larger share of the text is guessed only some of the time
+# So is one with no look-alike at this cost, as few errors turn on it.
+NEAR_COST, UNMISTAKABLE_SHARE = 5.0, 0.45
+# A fit is read by itself too, so the fits of all words are drawn towards a mean odds of 1.
+NORMAL_WEIGHT = 0.05
 UNPUNCTUATED_SHARE = 0.15
 CUT_SHORT_SHARE = 0.08  # for each side: typing stops, or the window ends
 GARBLED_SHARE = 0.03
@@ -39,11 +44,14 @@ class WordTask:
         self._endings = np.array(list(map(word_rows(()), corpus.types)))
         self._punctuation = np.isin(corpus.types, [segment.STOP, segment.QUESTION, segment.PAUSE])
         prior = np.bincount(self._numbers, corpus.frequencies, 1 + ENDINGS + len(words)) + 1e-9
+        costs = slip_costs(words, proposer)
+        near = [row for (row, _), cost in costs.items() if cost <= NEAR_COST]
         self._guessed = np.minimum((COMMON / prior) ** 0.5, 1)
+        self._guessed[~np.isin(np.arange(len(prior)), near)] *= UNMISTAKABLE_SHARE
         prior *= self._guessed
-        self._look_alikes = LookAlikes(words, proposer, prior)
+        self._look_alikes = LookAlikes(costs, prior)
         self._proposal = prior**0.6 / (prior**0.6).sum()
-        self._offset = np.log(prior / self._proposal).astype(np.float32)
+        self._offset = np.log(prior / prior.sum() / self._proposal).astype(np.float32)
 
     def loss(self, rng: np.random.Generator) -> Tensor:
         """A softmax over the true word and sampled rivals, and a duel with each of its look-alikes.
@@ -59,9 +67,11 @@ class WordTask:
         wrong = F.linear(
             expected, vectors(self._tensor(rivals)), self._tensor(self._offset[rivals])
         )
-        among_all = F.softplus(wrong.logsumexp(-1) - fits[:, 0] - self._tensor(self._offset[truth]))
+        total = wrong.logsumexp(-1).float()
+        among_all = F.softplus(total - fits[:, 0] - self._tensor(self._offset[truth]))
         in_pairs = F.softplus(fits[:, 1:] + self._tensor(odds) - fits[:, :1])
-        return among_all.mean() + LOOK_ALIKE_WEIGHT * in_pairs.mean()
+        abnormal = (total - log(RIVALS)).square()
+        return (among_all + NORMAL_WEIGHT * abnormal).mean() + LOOK_ALIKE_WEIGHT * in_pairs.mean()
 
     def dev_figures(self) -> dict[str, float]:
         return {"sampled_loss": self.loss(np.random.default_rng(0)).item()}

@@ -168,7 +168,7 @@ pub mod hat {
     #[pymodule_export]
     const GAP: i64 = inputs::GAP;
     #[pymodule_export]
-    const ENDINGS: usize = inputs::ENDINGS;
+    const ENDINGS: usize = ondevice_core::tables::english::word_context::ENDINGS;
     #[pymodule_export]
     const GROWTH: usize = greedy::GROWTH;
     #[pymodule_export]

@@ -5,14 +5,13 @@ use crate::bundle::Tensors;
 use crate::error::require;
 use crate::network::Tensor;
 use crate::tables::Dictionary;
+use crate::tables::english::word_context::{ENDINGS, ending_row};
 
 /// Padding, the end, the gap after a word, and then the characters of words and marks.
 pub const ALPHABET: &str = "_$#'abcdefghijklmnopqrstuvwxyz^.?,-0*=";
 pub const PAD: i64 = 0;
 pub const END: i64 = 1;
 pub const GAP: i64 = 2;
-/// The rows of the word vectors that stand for unknown words, by their last two letters.
-pub const ENDINGS: usize = 27 * 27;
 const MOST_ENCODERS: usize = 16;
 
 /// A decoder's token, word, offset, prefix, finished word, and the bounds of what it attends to.
@@ -91,14 +90,8 @@ impl Inputs {
 
     /// A word's row of the word vectors: padding comes first, then the endings, then known words.
     pub fn word_row(&self, word: &str) -> i64 {
-        let letter = |back| {
-            let found = word.bytes().nth_back(back).filter(u8::is_ascii_lowercase);
-            found.map_or(0, |letter| i64::from(letter - b'a') + 1)
-        };
-        match self.vocabulary.find(word) {
-            Some(id) => 1 + ENDINGS as i64 + i64::from(id),
-            None => 1 + 27 * letter(1) + letter(0),
-        }
+        let own = self.vocabulary.find(word).map(|id| 1 + ENDINGS + id as usize);
+        own.unwrap_or_else(|| ending_row(word)) as i64
     }
 
     /// `guesses` are a cleaner reading of the same words, from which each learns of its neighbours.

@@ -3,6 +3,7 @@
 use std::f64::consts::LN_10;
 use std::ops::Range;
 
+use super::expectations::{Expectations, WordFit};
 use crate::segment::english::{NUMBER, Sentence};
 use crate::tables::english::lexicon::Frequencies;
 use crate::tables::english::{ORDER, Tables};
@@ -61,6 +62,7 @@ pub struct Context<'a> {
     pub typed: Reading,
     /// With the clear misspellings mended.
     pub guessed: Reading,
+    expectations: Expectations,
 }
 
 impl<'a> Context<'a> {
@@ -80,7 +82,7 @@ impl<'a> Context<'a> {
         };
         let (ids, words) = sentence.tokens.iter().map(|token| look_up(&token.key)).unzip();
         let typed = read(tables, ids);
-        Self { tables, sentence, words, guessed: typed.clone(), typed }
+        Self { tables, sentence, words, guessed: typed.clone(), typed, expectations: Expectations::default() }
     }
 
     pub fn set_guesses(&mut self, ids: Vec<Id>) {
@@ -105,6 +107,15 @@ impl<'a> Context<'a> {
     /// Whether a token may be edited, and is neither informal nor offensive.
     pub fn is_free(&self, at: usize) -> bool {
         self.sentence.tokens[at].editable && !self.words[at].frequencies.is_protected()
+    }
+
+    /// The log probability of a typed word, with no context.
+    pub fn prior(&self, at: usize) -> f64 {
+        self.tables.language_model.unigram(self.typed.ids[at]) - self.words[at].rarity
+    }
+
+    pub fn word_fit(&self, tokens: Range<usize>, new: &[Id]) -> WordFit {
+        self.expectations.word_fit(self, tokens, new)
     }
 
     /// How `new` compares with the typed `tokens`, among the other words of a reading.

@@ -4,6 +4,7 @@ mod beam;
 mod context;
 pub mod custom;
 mod custom_index;
+mod expectations;
 mod garbles;
 mod generate;
 mod heard;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub use context::{Context, Fit, Word};
 pub use custom_index::{Entries, Entry, MOST_WORDS};
+use expectations::WordFit;
 pub use generate::{Candidate, Generator, Kind, LONGEST_SPAN, Words};
 
 use crate::segment::english::{Sentence, strays};
@@ -38,12 +40,18 @@ pub struct Scored {
     pub candidate: Candidate,
     /// Beside the guessed neighbours.
     pub fit: Fit,
+    /// Only once it is [kept](Self::kept), as this costs far more.
+    pub word_fit: WordFit,
 }
 
 impl Scored {
     pub fn new(context: &Context, start: usize, candidate: Candidate) -> Self {
         let fit = context.fit(&context.guessed, start..start + candidate.span, &candidate.words);
-        Self { start, candidate, fit }
+        Self { start, candidate, fit, word_fit: WordFit::default() }
+    }
+
+    pub fn kept(self, context: &Context) -> Self {
+        Self { word_fit: context.word_fit(self.tokens(), &self.candidate.words), ..self }
     }
 
     pub fn tokens(&self) -> Range<usize> {
@@ -56,6 +64,15 @@ impl Scored {
 
     pub fn touch_score(&self) -> f64 {
         self.fit.gain() - self.candidate.touch_cost
+    }
+
+    pub fn context_score(&self) -> f64 {
+        self.word_fit.gain - self.candidate.least_cost()
+    }
+
+    /// By the mean of the language model and the word context.
+    pub fn joint_score(&self) -> f64 {
+        (self.best_score() + self.context_score()) / 2.0
     }
 
     pub fn best_score(&self) -> f64 {
@@ -131,9 +148,10 @@ pub fn propose<'a>(generator: &'a Generator, sentence: &'a Sentence) -> (Context
     let sets = super::by_token(plausible.iter().map(Scored::tokens), MOST_CANDIDATES, in_beam);
     let rivals = sets.into_iter().map(|(token, indexes)| Rivals {
         token,
-        candidates: indexes.into_iter().map(|at| plausible[at].clone()).collect(),
+        candidates: indexes.into_iter().map(|at| plausible[at].clone().kept(&context)).collect(),
     });
-    (context, rivals.collect())
+    let rivals = rivals.collect();
+    (context, rivals)
 }
 
 /// Clear misspellings are mended first, so that they don't spoil their neighbours' context.

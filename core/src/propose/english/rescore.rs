@@ -95,7 +95,7 @@ impl Window<'_> {
                 let mut candidate = Candidate::new(1, &[word], cost);
                 candidate
                     .price(&context.sentence.strokes(set.token..set.token + 1), context.tables);
-                set.candidates.push(Scored::new(context, set.token, candidate));
+                set.candidates.push(Scored::new(context, set.token, candidate).kept(context));
                 added = true;
             }
         }

@@ -123,6 +123,12 @@ const FEATURES: &[Feature] = &[
     ("only_spaces", |s| s.old.replace(' ', "").eq(&s.new.replace(' ', "")).into()),
     ("old_is_rare_word", |s| s.context.tables.rare.find(s.key()).is_some().into()),
     ("old_is_name", |s| (s.context.tables.rare.find(s.key()) == Some(Rare::Name)).into()),
+    ("context_new_fit", |s| limit(s.scored.word_fit.new)),
+    ("context_old_fit", |s| limit(s.scored.word_fit.old)),
+    ("context_gain", |s| limit(s.scored.word_fit.gain)),
+    ("context_lead", |s| lead(s.set.candidates.iter().map(Scored::context_score), s.index)),
+    ("joint_score", |s| limit(s.scored.joint_score())),
+    ("joint_lead", |s| lead(s.set.candidates.iter().map(Scored::joint_score), s.index)),
 ];
 
 pub fn schema() -> Schema<'static> {

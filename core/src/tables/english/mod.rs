@@ -8,11 +8,13 @@ pub mod pronouncer;
 pub mod rare_words;
 pub mod spelling_index;
 pub mod trie;
+pub mod word_context;
 
 use error_model::ErrorModel;
 use lexicon::Lexicon;
 use rare_words::RareWords;
 use trie::Trie;
+use word_context::WordContext;
 
 use super::language_model::LanguageModel;
 use super::word_classes::WordClasses;
@@ -27,6 +29,7 @@ const SHORT_WORD: usize = 4;
 pub struct Tables {
     pub lexicon: Lexicon,
     pub language_model: LanguageModel,
+    pub word_context: Option<WordContext>,
     pub error_model: ErrorModel,
     pub rare: RareWords,
     pub classes: WordClasses,
@@ -55,6 +58,7 @@ impl Tables {
         Ok(Self {
             lexicon,
             language_model,
+            word_context: WordContext::read(tensors)?,
             error_model: ErrorModel::read(tensors)?,
             rare: RareWords::read(tensors)?,
             classes: WordClasses::read(tensors)?,

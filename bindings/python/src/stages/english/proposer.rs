@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use numpy::PyArray1;
+use numpy::{PyArray1, PyReadonlyArray1};
 use ondevice_core::pipeline::Proposer as _;
 use ondevice_core::pipeline::english::{DECODE_BELOW, English, EnglishCustom, FirstPass};
 use ondevice_core::propose::Change;
@@ -11,11 +11,11 @@ use ondevice_core::rank::Ranker;
 use ondevice_core::rank::features::hat;
 use ondevice_core::request::{BySource, Request};
 use ondevice_core::segment::Passage;
-use ondevice_core::segment::english::{Sentence, Token, is_word};
+use ondevice_core::segment::english::{START, Sentence, Token, is_word};
 use ondevice_core::tables::Id;
 use ondevice_core::tables::english::mishearings::Mishearings;
 use ondevice_core::tables::english::pronouncer::Pronunciation;
-use ondevice_core::tables::english::{Tables, error_model};
+use ondevice_core::tables::english::{ORDER, Tables, error_model};
 use ondevice_core::{Error, Source};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -87,6 +87,26 @@ impl Proposer {
     fn log_prob(&self, words: Vec<String>) -> f64 {
         let ids: Vec<Id> = words.iter().map(|word| self.tables().lexicon.id(word)).collect();
         self.tables().language_model.scan(&ids).1.last().map_or(0.0, |score| score.log_prob)
+    }
+
+    fn gains<'py>(
+        &self,
+        words: PyReadonlyArray1<'py, Id>,
+        places: PyReadonlyArray1<usize>,
+        other: Id,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let (py, words, model) = (words.py(), words.as_slice()?, &self.tables().language_model);
+        let start = self.tables().lexicon.id(START);
+        let gain = |&at: &usize| {
+            let after = words[at + 1..].iter().take(ORDER - 1).take_while(|&&id| id != start);
+            let (after, before) = (&words[at + 1..][..after.count()], model.after(&words[..at]));
+            let log_prob = |word| {
+                let mut history = before;
+                model.sum(&mut history, &[word]) + model.sum(&mut history, after)
+            };
+            log_prob(other) - log_prob(words[at])
+        };
+        Ok(PyArray1::from_iter(py, places.as_slice()?.iter().map(gain)))
     }
 
     fn is_known(&self, word: &str) -> bool {
