@@ -21,8 +21,8 @@ from ondevice.training.english.ranker_fit import TypingStudy
 from ondevice.training.english.ranker_sets import fit_sets
 from ondevice.training.study import THRESHOLDS, Cases, Study
 
-# The network's three outputs, as the names of its features end.
-OUTPUTS = ("writing", "verdict", "fit")
+# How the names of the word context's features begin.
+CONTEXT = ("context_", "joint_")
 
 
 def curve(
@@ -39,13 +39,9 @@ def curve(
     return np.array(points)
 
 
-def hearing_only(cases: Cases, output: str | None) -> Cases:
-    kept = [
-        column
-        for column, name in enumerate(cases.columns)
-        if not name.startswith("hat_") or name.endswith(f"_{output}")
-    ]
-    sets = [s if s.settled else s._replace(features=s.features[:, kept]) for s in cases.sets]
+def without_context(cases: Cases) -> Cases:
+    kept = [column for column, name in enumerate(cases.columns) if not name.startswith(CONTEXT)]
+    sets = [rivals._replace(features=rivals.features[:, kept]) for rivals in cases.sets]
     return Cases(sets, cases.answers, [cases.columns[column] for column in kept])
 
 
@@ -63,16 +59,14 @@ def main() -> None:
     network = OnnxNetwork(bundle.folder, graph_suffix(bundle))
     study = TypingStudy(proposer, fit_sets(EnglishFolder(options.data), proposer))
     screened = study.cross_validate(study.proposed)
-    # The control keeps the second ranker, which would otherwise be counted as HAT's gain.
-    undecoded = study.rescore(network, screened, decode=False)
-    cases = study.rescore(network, screened)
-    curves = {"first pass alone": curve(study, study.proposed, screened, options.sets)}
-    rivals = {"no network": hearing_only(undecoded, None), "no scores": hearing_only(cases, None)}
-    rivals |= {f"{output} alone": hearing_only(cases, output) for output in OUTPUTS}
-    for name, heard in (rivals | {"HAT": cases}).items():
-        curves[name] = curve(study, heard, study.cross_validate(heard), options.sets)
+    bare, cases = without_context(study.proposed), study.rescore(network, screened)
+    curves = {
+        "no part of HAT": curve(study, bare, study.cross_validate(bare), options.sets),
+        "its word context": curve(study, study.proposed, screened, options.sets),
+        "all of HAT": curve(study, cases, study.cross_validate(cases), options.sets),
+    }
 
-    broken = curves["HAT"][THRESHOLDS.index(bundle.thresholds["keyboard"]), 0]
+    broken = curves["all of HAT"][THRESHOLDS.index(bundle.thresholds["keyboard"]), 0]
     print(f"fixed at broken = {broken:.3f}")
     for name, points in curves.items():
         # Where thresholds tie on `broken`, a ranker is credited with the best of them.

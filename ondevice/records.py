@@ -71,7 +71,6 @@ class Unpruned(NamedTuple):
 
     editable: list[tuple[int, int]]
     changes: list[Change]
-    costs: list[float | None]  # the error model's, for other spellings of an unlisted English word
 
 
 class Branch(NamedTuple):

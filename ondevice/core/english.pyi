@@ -83,7 +83,6 @@ class Proposer:
         source: str,
         network: HatNetwork,
         rankings: Sequence[Ranking],
-        decode: bool = True,
         touch: Touch = ...,
     ) -> list[CandidateSet]:
         """The second pass, given a ranking for each set of `first_pass` on the same texts."""

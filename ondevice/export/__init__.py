@@ -20,7 +20,7 @@ They define three numbers:
 encoder.onnx takes these as int64:
 
 - `words` [batch, words, 2] has the number of each word as typed, and of the best guess at it, which
-  may be the same. Its neighbours see the guess.
+  may be the same. Only a model with no `narrow_word_width` reads the guess.
 - `grams_N` [batch, tokens, 3], for N from 1 to encoders, has a row (token, i, k) for the N
   characters at each offset k of word i, from 0. A word shorter than N is one n-gram. Then comes (2,
   i, the word's length), with 1 in place of 2 after the last word. For N up to 2, the token of a is

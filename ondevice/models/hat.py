@@ -157,7 +157,7 @@ class WordEmbeddings(nn.Module):
 
 
 class Hat(nn.Module):
-    """`docs/graphs.md` describes the rows that it reads."""
+    """The docstring of `ondevice.export` describes the rows that it reads."""
 
     def __init__(self, config: HatConfig, words: Sequence[str] = ()) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Word vectors and what the neighbours say of each word: the mobile preset's extra embeddings."""
+"""Word vectors and what the neighbours say of each word: the mobile preset's first stage."""
 
 import torch
 from torch import Tensor, nn

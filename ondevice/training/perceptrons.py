@@ -14,7 +14,7 @@ from ondevice.models.layers import MASKED
 
 MEMBERS = 4
 HIDDEN = (48, 24)
-EPOCHS, SITES, RATE = 20, 256, 6e-3
+EPOCHS, RATE = 20, 6e-3
 # The answers that are no option's index: the text is right, or it is wrong and no option mends it.
 ALREADY_RIGHT, UNMENDED = -1, -2
 
@@ -22,6 +22,7 @@ ALREADY_RIGHT, UNMENDED = -1, -2
 class Fitting(NamedTuple):
     most_steps: int = 1500
     weight_decay: float = 0.25
+    sites: int = 256  # in a step
 
 
 USUAL_FITTING = Fitting()
@@ -40,7 +41,7 @@ def fit_ranker(
     An answer is the index of the right candidate, or else ALREADY_RIGHT or UNMENDED.
     """
     generator = torch.Generator().manual_seed(0)
-    steps = min(fitting.most_steps, 1 + EPOCHS * len(features) // SITES)
+    steps = min(fitting.most_steps, 1 + EPOCHS * len(features) // fitting.sites)
     rows = np.concatenate(features, dtype=float)
     mean, spread = rows.mean(0), np.maximum(rows.std(0), 0.25)
     table = torch.tensor((rows - mean) / spread, dtype=torch.float32)
@@ -69,9 +70,9 @@ def fit_ranker(
 
     slots = torch.arange(int(sizes.max()))
     drawn = torch.multinomial(
-        torch.tensor(weights), steps * SITES, replacement=True, generator=generator
+        torch.tensor(weights), steps * fitting.sites, replacement=True, generator=generator
     )
-    for sites in drawn.view(steps, SITES):
+    for sites in drawn.view(steps, fitting.sites):
         present = slots < sizes[sites, None]
         outputs = torch.zeros(MEMBERS, *present.shape, widths[-1])
         outputs[:, present] = logits(

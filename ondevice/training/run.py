@@ -69,7 +69,9 @@ class Run(Generic[Data]):
                     f"{self.folder} holds files and is no training run: choose another --out"
                 )
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_bytes(path, json.dumps({"format_version": RUN_VERSION} | settings, indent=2).encode())
+            write_bytes(
+                path, json.dumps({"format_version": RUN_VERSION} | settings, indent=2).encode()
+            )
             return
         try:
             saved = dict(json.loads(path.read_bytes()))

@@ -115,12 +115,9 @@ class Study:
             cases.columns,
             [cases.sets[i].features for i in kept],
             [cases.answers[i] for i in kept],
-            [self._weight(cases, i) for i in kept],
+            [self._weights[cases.sets[i].text] for i in kept],
             self.fitting,
         )
-
-    def _weight(self, cases: Cases, index: int) -> float:
-        return self._weights[cases.sets[index].text]
 
     def cross_validate(self, cases: Cases) -> list[Ranking]:
         """Each set's ranking, from a ranker that saw no form of its sentence."""
@@ -151,6 +148,8 @@ class Study:
         return tallies
 
     def best_threshold(self, tallies: Tallies) -> float:
+        """The one whose fixes, less the cost of its harm, are worth the most."""
+
         def worth(threshold: float) -> tuple[float, float]:
             return np.dot(
                 self._weights, list(map(self._measure.worth, tallies[threshold]))

@@ -5,11 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ondevice.core.english import Proposer
 from ondevice.core.ranking import Ranker, Ranking
 from ondevice.records import CandidateSet, Change
-from ondevice.training.english.ranker_fit import MEASURE
+from ondevice.training.bundles import built_in_tables
+from ondevice.training.english.ranker_fit import MEASURE, TypingStudy
+from ondevice.training.english.ranker_sets import EDITED, EVERYDAY
 from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED, fit_ranker
-from ondevice.training.study import Cases, FitSet, Study
+from ondevice.training.study import THRESHOLDS, Cases, FitSet, Study
 
 share = st.floats(0.01, 1)
 
@@ -57,3 +60,12 @@ def test_sure_edits_are_counted_once_and_by_set():
         "a": {"sure_edits": 2, "sure_and_right": 1},
         "b": {"sure_edits": 0, "sure_and_right": 0},
     }
+
+
+@pytest.mark.parametrize(("harmless_from", "chosen"), [(0.2, 0.6), (0.8, 0.8), (0.999, 0.9)])
+def test_the_typing_threshold_is_the_lowest_that_spares_right_text(harmless_from, chosen):
+    right = FitSet([("the cat", "the cat")], 1.0)
+    study = TypingStudy(Proposer(built_in_tables("en")), {EVERYDAY: right, EDITED: right})
+    kept, spoilt = (MEASURE.tally("the cat", "the cat", made) for made in ("the cat", "the hat"))
+    tallies = {t: [kept, kept if t >= harmless_from else spoilt] for t in THRESHOLDS}
+    assert study.best_threshold(tallies) == chosen

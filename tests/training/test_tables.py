@@ -10,10 +10,10 @@ from ondevice.core.tables import look_up
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.english import lexicon_tables, table_sets
 from ondevice.training.english.alignment import align
-from ondevice.training.english.word_ngrams import add_ngrams
 from ondevice.training.english.error_rules import fit_rules
 from ondevice.training.english.folder import EnglishFolder
 from ondevice.training.english.mishearing_tables import mishearing_tables, spoken
+from ondevice.training.english.word_ngrams import add_ngrams
 from ondevice.training.packing import hash_cells
 
 

@@ -1,21 +1,23 @@
+import json
 import os
 import subprocess
 import sys
+from dataclasses import asdict
 
 import pytest
 import torch
 from fixtures import CHECKPOINT, ROOT, own_text, tiny_hat
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save
 
 from ondevice import Corrector
 from ondevice.arrays import PREFIX
 from ondevice.core.english import Proposer
 from ondevice.core.hat import ALPHABET
 from ondevice.models.checkpoint import load_checkpoint, save_checkpoint
-from ondevice.models.hat import PRESETS, Hat
-from ondevice.training import loop
+from ondevice.models.hat import PRESETS, Hat, HatConfig
+from ondevice.training import loop, run
 from ondevice.training.bundles import built_in_tables
-from ondevice.training.english import hat_task, ranker_sets, word_task
+from ondevice.training.english import hat_task, ranker_sets, recipes, word_task
 from ondevice.training.english.corpus import Corpus
 from ondevice.training.english.hat_task import HatTask
 from ondevice.training.english.noise import Noise
@@ -109,6 +111,37 @@ def test_own_text_becomes_a_bundle(ondevice, corrector, data, tmp_path, monkeypa
     status, _, errors = ondevice(*command, "--init", CHECKPOINT, "--seed", 1)
     assert status == 1
     assert "another seed" in errors
+
+
+def test_a_run_folder_of_version_1_resumes_with_its_own_model(
+    ondevice, data, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(recipes, "make_bundle", lambda *_: None)
+    monkeypatch.setattr(word_task, "SENTENCES", 8)
+    monkeypatch.setattr(hat_task, "DRILLS", 6)
+    command = ["train", "hat-mobile", "--data", data, "--out", tmp_path / "run", "--steps"]
+    with monkeypatch.context() as released:
+        released.setattr(run, "RUN_VERSION", 1)
+        assert ondevice(*command, 5)[0] == 0
+    corpus = load_file(tmp_path / "run" / "corpus.safetensors")
+    del corpus["unedited"]
+    (tmp_path / "run" / "corpus.safetensors").write_bytes(save(corpus))
+
+    status, output, _ = ondevice(*command, 10)
+    assert status == 0
+    assert b"hat: resuming at step 1" in output
+    config = load_checkpoint(tmp_path / "run" / "checkpoint.safetensors", Hat).config
+    assert config == HatConfig(128, 4, 256, (1, 1, 2), 1, 0.0, 16384, True, 96, 384, 2, 16, 32)
+
+
+def test_a_checkpoint_of_version_1_opens(tmp_path):
+    hat = tiny_hat()
+    config = {k: v for k, v in asdict(hat.config).items() if k != "narrow_word_width"}
+    about = {"format_version": 1, "model": "hat", "config": config, "words": hat.words}
+    (tmp_path / "old").write_bytes(save(hat.state_dict(), {"ondevice": json.dumps(about)}))
+    torch.testing.assert_close(
+        load_checkpoint(tmp_path / "old", Hat).state_dict(), hat.state_dict()
+    )
 
 
 def test_a_folder_of_other_files_is_refused(ondevice, data):

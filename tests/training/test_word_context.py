@@ -54,7 +54,9 @@ def test_the_core_gives_the_models_fits(tables, model, words):
     text = "Their is some thing in the pantry that I want too show you, and its alot."
     keys, found = fits(proposer, text)
     guessed = keys.index("alot") - 4
-    checked = [(start, span, new, row) for start, span, new, row in found if start + span <= guessed]
+    checked = [
+        (start, span, new, row) for start, span, new, row in found if start + span <= guessed
+    ]
     assert {(span, len(new)) for _, span, new, _ in checked} >= {(1, 1), (2, 1)}
     for start, span, new, row in checked:
         mended = [*keys[:start], *new, *keys[start + span :]]

@@ -42,6 +42,9 @@
 //! - `ngrams.unigrams`, `ngrams.backoffs`, `u8 [words]`: A back-off trigram model over the numbers,
 //!   with the next item.
 //! - `ngrams.bigrams`, `ngrams.trigrams`, `hash tables`: The longer n-grams.
+//! - `context.*`: Optional. HAT's word context, as `core/src/tables/english/word_context.rs` reads
+//!   it. Each matrix has a `weight` of `i8 [rows, columns]`, the `f16` `scales` of its rows and,
+//!   except for `context.vectors`, an `f32` `bias`.
 //! - `own.*`: Only in a bundle trained on your own text. `own.listed` is a hash table whose value,
 //!   if higher, replaces those of `lexicon.listed` and `lexicon.web`. The rest is as `ngrams.*`,
 //!   and gives 30% of each probability.

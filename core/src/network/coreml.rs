@@ -1,5 +1,5 @@
 //! The networks as Core ML packages, which a host runs. They take a batch of one in a few fixed
-//! sizes, as `docs/graphs.md` has them, so the padding is done here.
+//! sizes, as `convert/coreml_shapes.py` has them, so the padding is done here.
 
 use std::sync::{Arc, OnceLock};
 

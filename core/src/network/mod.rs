@@ -1,6 +1,6 @@
 //! The networks, and the one trait through which any runtime runs them.
 //!
-//! `docs/graphs.md` defines each graph's inputs and outputs.
+//! `ondevice/export/__init__.py` defines each graph's inputs and outputs.
 
 pub mod coreml;
 pub mod dense;

@@ -9,8 +9,6 @@ use crate::error::require;
 /// With rows of at most so many weights, and inputs of at most this size, no sum overflows.
 const MOST_COLUMNS: usize = 2048;
 const LEVELS: f32 = 8191.0;
-/// So many rows share one reading of the inputs.
-const ROWS_AT_ONCE: usize = 4;
 
 /// A vector as whole numbers, and the size of their unit.
 pub struct Quantised {
@@ -58,23 +56,14 @@ impl Matrix {
     }
 
     pub fn product(&self, row: usize, inputs: &Quantised) -> f32 {
-        let [sum] = sums([self.whole_row(row)], &inputs.values);
-        sum as f32 * self.scales[row] * inputs.scale
+        let mut product = [0.0];
+        add_products(self.whole_row(row), &self.scales[row..=row], inputs, &mut product);
+        product[0]
     }
 
     /// Adds each row's product to its output.
     pub fn add_products(&self, inputs: &Quantised, outputs: &mut [f32]) {
-        let (blocks, rest) = outputs.as_chunks_mut::<ROWS_AT_ONCE>();
-        let done = blocks.len() * ROWS_AT_ONCE;
-        for (first, block) in (0..).step_by(ROWS_AT_ONCE).zip(blocks) {
-            let rows = std::array::from_fn(|at| self.whole_row(first + at));
-            for (at, sum) in sums::<ROWS_AT_ONCE>(rows, &inputs.values).into_iter().enumerate() {
-                block[at] += sum as f32 * self.scales[first + at] * inputs.scale;
-            }
-        }
-        for (row, output) in (done..).zip(rest) {
-            *output += self.product(row, inputs);
-        }
+        add_products(&self.weights, &self.scales, inputs, outputs);
     }
 }
 
@@ -87,15 +76,13 @@ fn rounded(values: &[f32], factor: f32) -> Vec<i16> {
     values.iter().map(round).collect()
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vnni", "x86_64+avx2"))]
-fn sums<const ROWS: usize>(rows: [&[i8]; ROWS], inputs: &[i16]) -> [i32; ROWS] {
-    let (rows, mut sums) = (rows.map(|row| &row[..inputs.len()]), [0_i32; ROWS]);
-    for (at, &input) in inputs.iter().enumerate() {
-        for (sum, row) in sums.iter_mut().zip(rows) {
-            *sum = sum.wrapping_add(i32::from(row[at]) * i32::from(input));
-        }
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512vnni", "x86_64+avx2"))]
+fn add_products(weights: &[i8], scales: &[f32], inputs: &Quantised, outputs: &mut [f32]) {
+    let rows = weights.chunks_exact(inputs.values.len()).zip(scales);
+    for ((row, scale), output) in rows.zip(outputs) {
+        let products = row.iter().zip(&inputs.values).map(|(&a, &b)| i32::from(a) * i32::from(b));
+        *output += products.fold(0, i32::wrapping_add) as f32 * scale * inputs.scale;
     }
-    sums
 }
 
 #[cfg(test)]
@@ -112,7 +99,8 @@ mod tests {
     #[test]
     fn the_largest_sum_does_not_overflow() {
         let inputs = Quantised::new(&[-1.0; MOST_COLUMNS]);
-        let expected = MOST_COLUMNS as f64 * 128.0 * f64::from(LEVELS);
-        assert_eq!(sums([&[i8::MIN; MOST_COLUMNS]], &inputs.values).map(f64::from), [expected]);
+        let mut sum = [0.0];
+        add_products(&[i8::MIN; MOST_COLUMNS], &[1.0], &inputs, &mut sum);
+        assert!((sum[0] - MOST_COLUMNS as f32 * 128.0).abs() < 1.0);
     }
 }

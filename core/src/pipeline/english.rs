@@ -1,15 +1,16 @@
 //! English, from text to candidates with their features.
 //!
-//! A first pass ranks every candidate without the network, and settles those that are hopeless or
-//! all but certain. HAT rescores the rest.
+//! A first pass ranks every candidate by the tables, among which is HAT's word context, and settles
+//! those that are unlikely or all but certain. HAT's encoders and decoder rescore the rest.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Proposer;
 use crate::apply::english::Writer;
 use crate::network::hat::Hat;
 use crate::propose::english::custom::Matcher;
-use crate::propose::english::rescore::{Comparison, rescore};
+use crate::propose::english::rescore::rescore;
 use crate::propose::english::{Context, Entries, Generator, Rivals, propose};
 use crate::propose::{Change, by_token};
 use crate::rank::features::{Schema, english, english_custom, hat, speech};
@@ -25,14 +26,16 @@ use crate::{Result, Source};
 /// A candidate that the first pass finds less likely is dropped.
 pub const LEAST_KEPT: f64 = 0.004;
 /// A token is rescored only if its best candidate is in this range: HAT seldom overturns the rest.
-const IN_DOUBT: std::ops::Range<f64> = 0.08..0.97;
+const IN_DOUBT: Range<f64> = 0.4..0.85;
+/// The same, where the tables have no word context, and only the encoders can give a word's fit.
+const IN_DOUBT_WITHOUT_CONTEXT: Range<f64> = 0.08..0.97;
 /// HAT writes a candidate of its own for an unlisted word, unless the first pass is this sure.
-pub const DECODE_BELOW: f64 = 0.7;
+const DECODE_BELOW: f64 = 0.7;
 /// A wrong word in place of a wrong one does this share of the harm of one in place of a right one.
 pub const MISCORRECTION: f64 = 0.12;
 const MOST_MATCHES: usize = 5;
 
-/// Candidates with the features that need no network.
+/// Candidates with the features that need no encoder.
 pub struct FirstPass {
     pub generator: Arc<Generator>,
     phrases: BySource<Indexes<Phrases>>,
@@ -79,7 +82,7 @@ impl FirstPass {
 
 impl Draft<'_> {
     /// A row for each candidate, with HAT's features if it was asked.
-    pub fn features(&self, set: &Rivals, comparisons: Option<&[Comparison]>) -> Vec<f32> {
+    pub fn features(&self, set: &Rivals, rescored: Option<&hat::Rescored>) -> Vec<f32> {
         let mut rows = Vec::new();
         for index in 0..set.candidates.len() {
             let subject = english::Subject::new(&self.context, &self.traits, set, index);
@@ -87,8 +90,8 @@ impl Draft<'_> {
             if let Some(mishearings) = &self.generator.mishearings {
                 speech::describe(&subject, &self.speech_traits, mishearings, &mut rows);
             }
-            if let Some(comparisons) = comparisons {
-                hat::describe(comparisons, index, &mut rows);
+            if let Some(rescored) = rescored {
+                hat::describe(rescored, index, &mut rows);
             }
         }
         rows
@@ -105,22 +108,20 @@ impl Draft<'_> {
         CandidateSet { token, changes, features, settled }
     }
 
-    /// The second pass, given the first's ranking of each set. `decode_below` is as [`DECODE_BELOW`].
-    pub fn rescore(
-        &self,
-        hat: &Hat,
-        rankings: Vec<Ranking>,
-        decode_below: f64,
-    ) -> Result<Vec<CandidateSet>> {
+    /// The second pass, given the first's ranking of each set.
+    pub fn rescore(&self, hat: &Hat, rankings: Vec<Ranking>) -> Result<Vec<CandidateSet>> {
         let (mut found, mut doubted, mut open) = (Vec::new(), Vec::new(), Vec::new());
+        let has_context = self.generator.tables.word_context.is_some();
+        let in_doubt = if has_context { IN_DOUBT } else { IN_DOUBT_WITHOUT_CONTEXT };
+        let mut first_pass = Vec::new();
         for (set, ranking) in self.sets.iter().zip(rankings) {
             let best = ranking.best();
-            if IN_DOUBT.contains(&best) {
-                let ranked = set.candidates.iter().zip(ranking.probabilities);
-                let kept =
-                    ranked.filter(|&(_, p)| p >= LEAST_KEPT).map(|(scored, _)| scored.clone());
-                doubted.push(Rivals { token: set.token, candidates: kept.collect() });
-                if best < decode_below && !self.context.words[set.token].frequencies.is_listed() {
+            if in_doubt.contains(&best) {
+                let ranked = set.candidates.iter().cloned().zip(ranking.probabilities);
+                let (candidates, probabilities) = ranked.filter(|&(_, p)| p >= LEAST_KEPT).unzip();
+                doubted.push(Rivals { token: set.token, candidates });
+                first_pass.push(Ranking { probabilities, ..ranking });
+                if best < DECODE_BELOW && !self.context.words[set.token].frequencies.is_listed() {
                     open.push(set.token);
                 }
             } else if best >= LEAST_KEPT {
@@ -128,8 +129,9 @@ impl Draft<'_> {
             }
         }
         let comparisons = rescore(hat, &self.context, &mut doubted, &open)?;
-        for (set, comparisons) in doubted.iter().zip(comparisons) {
-            found.push(self.spell_out(set, self.features(set, Some(&comparisons)), None));
+        for ((set, comparisons), first_pass) in doubted.iter().zip(comparisons).zip(first_pass) {
+            let rescored = hat::Rescored { comparisons, first_pass };
+            found.push(self.spell_out(set, self.features(set, Some(&rescored)), None));
         }
         Ok(found)
     }
@@ -213,7 +215,7 @@ impl Proposer for English {
         let (first_pass, ranker) = &*self.first_passes[request.source];
         let draft = first_pass.draft(sentence);
         let rankings = draft.sets.iter().map(|set| ranker.rank(&draft.features(set, None)));
-        draft.rescore(&self.hat, rankings.collect(), DECODE_BELOW)
+        draft.rescore(&self.hat, rankings.collect())
     }
 
     fn cautions(&self, sentence: &Sentence, changes: &[Change]) -> Vec<f64> {

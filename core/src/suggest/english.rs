@@ -66,7 +66,11 @@ impl EnglishSuggester {
             lists
         });
         let words = lists[initial(prefix)].iter().copied();
-        words.filter(move |&id| lexicon.word(id).starts_with(prefix)).take(MOST_COMPLETIONS)
+        let begins = move |word: &str| {
+            // Comparing in place is faster than a call, as nearly all differ within two letters.
+            word.len() >= prefix.len() && word.bytes().zip(prefix.bytes()).all(|(a, b)| a == b)
+        };
+        words.filter(move |&id| begins(lexicon.word(id))).take(MOST_COMPLETIONS)
     }
 
     /// Those that `key` begins, with the probability of each.

@@ -183,6 +183,18 @@ impl LanguageModel {
         items.iter().map(|&item| self.step(history, item).log_prob).sum()
     }
 
+    /// The sum after a history, if it is above `least`. Reading stops as soon as it can't be.
+    pub fn sum_above<'a>(
+        &self,
+        mut history: History,
+        items: impl IntoIterator<Item = &'a Id>,
+        least: f64,
+    ) -> Option<f64> {
+        items.into_iter().try_fold(0.0, |sum, &item| {
+            Some(sum + self.step(&mut history, item).log_prob).filter(|&sum| sum > least)
+        })
+    }
+
     /// By how many nats some items and their context favour each other.
     pub fn cohesion(&self, before: &[Id], items: &[Id], after: &[Id]) -> f64 {
         let after = &after[..after.len().min(self.order - 1)];

@@ -31,7 +31,9 @@ MISSPELT_SHARE = 0.03
 Costs = dict[tuple[int, int], float]
 
 
-def worth_checking(costs: Costs, recorded: Iterable[Pair], lexicon: Lexicon) -> list[tuple[int, int]]:
+def worth_checking(
+    costs: Costs, recorded: Iterable[Pair], lexicon: Lexicon
+) -> list[tuple[int, int]]:
     """The pairs to look for in real text: the plausible slips, and such as "of" for "have"."""
     mixed = {
         (lexicon.number(typed), lexicon.number(meant))
@@ -66,7 +68,7 @@ def possible_confusions(lexicon: Lexicon, errors: ErrorModel) -> Costs:
 
 
 def confusion_tables(costs: Costs, rates: Mapping[tuple[int, int], float], words: int) -> Arrays:
-    """The likeliest of each common word. Where its rate in real text is known, that may lower a cost."""
+    """The likeliest of each common word. A rate in real text may lower a cost."""
     rows: list[list[tuple[int, float]]] = [[] for _ in range(min(words, COMMON_WORDS))]
     lowered = Costs()
     for pair, rate in rates.items():

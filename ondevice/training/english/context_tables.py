@@ -33,7 +33,9 @@ def with_context(tables: Arrays, model: WordContext, words: Sequence[str]) -> Ar
 
 def _linear(name: str, layer: nn.Linear, norm: nn.LayerNorm | None = None) -> Arrays:
     """The weights of a `norm` before it are folded in."""
-    weight, bias = (layer.weight * norm.weight, layer(norm.bias)) if norm else (layer.weight, layer.bias)
+    weight, bias = (
+        (layer.weight * norm.weight, layer(norm.bias)) if norm else (layer.weight, layer.bias)
+    )
     return _matrix(name, weight) | {f"{name}.bias": bias.detach().cpu().numpy()}
 
 

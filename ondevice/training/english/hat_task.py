@@ -37,7 +37,14 @@ RANKING_WEIGHT = 1.5
 EASY_MARGIN, EASY_SHARE = 3.5, 0.3
 # The features that the judge reads, each with its scale. The kinds of candidate come last.
 _JUDGED = {"joint_score": 1, "gain": 5, "cost": 5, "new_unigram": 8, "old_is_listed": 1}
-_JUDGED |= {"old_web": 30, "old_unigram": 8, "is_word": 1, "is_split": 1, "is_merge": 1, "is_moved_space": 1}
+_JUDGED |= {
+    "old_web": 30,
+    "old_unigram": 8,
+    "is_word": 1,
+    "is_split": 1,
+    "is_merge": 1,
+    "is_moved_space": 1,
+}
 _CLUES = len(_JUDGED)
 
 

@@ -138,7 +138,9 @@ def misspelling_table(
     numbers = {word: number for number, word in enumerate(words)}
     fixes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for typed, meant in pairs:
-        if " " in meant or (meant in numbers and not (typed in listed and are_variants(typed, meant))):
+        if " " in meant or (
+            meant in numbers and not (typed in listed and are_variants(typed, meant))
+        ):
             fixes[typed][meant] += 1
     commonest = {
         typed: min(meant, key=lambda word: (-meant[word], numbers.get(word, 0)))

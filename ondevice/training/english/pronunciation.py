@@ -40,13 +40,10 @@ def homophones(words: Iterable[str]) -> dict[str, set[str]]:
 
 
 def are_alike_in_haste(a: str, b: str) -> bool:
-    """Whether they differ only in their vowels, or by an h."""
-    firm = [
-        [phoneme for phoneme in said[0] if phoneme[0] not in "AEIOU" and phoneme != "HH"]
-        for word in (a, b)
-        if (said := pronunciations().get(word))
-    ]
-    return len(firm) == 2 and firm[0] == firm[1] != []
+    """Whether their consonants differ only by an h at the start, which quick speech drops."""
+    said = (pronunciations().get(word, [()])[0] for word in (a, b))
+    fewer, more = sorted(([p for p in sounds if p[0] not in "AEIOU"] for sounds in said), key=len)
+    return bool(fewer) and more == ["HH", *fewer]
 
 
 class SoundAlikes:

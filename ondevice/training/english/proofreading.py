@@ -1,6 +1,6 @@
 """Find the wrong real words that the writers of unedited text left in it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import log
 
@@ -13,8 +13,9 @@ from ondevice.training.english.abbreviations import short_forms
 from ondevice.training.english.corpus import Corpus
 from ondevice.training.english.word_ngrams import add_ngrams
 
-# Unedited text counts for so much in the n-grams that judge it: enough to know its idiom.
-UNEDITED_WEIGHT = 0.3
+# What unedited text counts for in the n-grams that judge it. To tell which words are mixed up, they
+# must know its idiom. To mend those, they must not have learnt its commonest errors.
+COUNTING_WEIGHT, MENDING_WEIGHT = 0.3, 0.04
 SAMPLED = 40_000  # of a word's uses
 # An error is clear if the n-grams favour the other word by so many nats, beyond their frequencies
 # and in all.
@@ -33,11 +34,9 @@ Places = NDArray[np.uintp]
 
 class Proofreader:
     def __init__(self, tables: Arrays, corpus: Corpus) -> None:
-        weights = corpus.weights * np.where(corpus.unedited, UNEDITED_WEIGHT, 1).astype(np.float32)
-        self._corpus, weighted = corpus, replace(corpus, weights=weights)
-        # N-grams know their own text too well, so each half is judged by those of the other.
-        self._judges = [Proposer(add_ngrams(tables, weighted.half(1 - half))) for half in (0, 1)]
-        self._halves = np.repeat(np.arange(len(weights)) % 2 == 1, np.diff(corpus.bounds))
+        self._tables, self._corpus = tables, corpus
+        self._judges = self._new_judges(COUNTING_WEIGHT)
+        self._halves = np.repeat(np.arange(len(corpus.weights)) % 2 == 1, np.diff(corpus.bounds))
         self._lexicon, self._unigrams = self._judges[0].lexicon, self._judges[0].unigrams
         numbers = corpus.numbers(self._lexicon.words)
         self._words = numbers.astype(np.uint32)[corpus.tokens]
@@ -59,11 +58,12 @@ class Proofreader:
 
     def mend(self, rates: Mapping[tuple[int, int], float]) -> Corpus:
         corpus, words = self._corpus, self._lexicon.words
+        judges = self._new_judges(MENDING_WEIGHT)
         types = {word: number for number, word in enumerate(corpus.types)}
         tokens, best = corpus.tokens.copy(), np.full(len(corpus.tokens), DOUBTFUL, np.float32)
         for (typed, meant), rate in rates.items():
             places = self._places(typed, True)
-            odds = self._gains(places, meant) + log(rate)
+            odds = self._gains(places, meant, judges) + log(rate)
             better = odds > best[places]
             tokens[places[better]], best[places[better]] = types[words[meant]], odds[better]
         doubted = np.logical_or.reduceat((best > DOUBTFUL) & (best < SURE), corpus.bounds[:-1])
@@ -97,9 +97,18 @@ class Proofreader:
         errors = min((found.sum() - chance) / len(found) / recall, 1) * len(uses)
         return float(errors / (errors + len(right)))
 
-    def _gains(self, places: Places, other: int) -> NDArray[np.float64]:
+    def _new_judges(self, weight: float) -> list[Proposer]:
+        """N-grams know their own text too well, so each half is judged by those of the other."""
+        corpus = self._corpus
+        weights = corpus.weights * np.where(corpus.unedited, weight, 1).astype(np.float32)
+        halves = (replace(corpus, weights=weights).half(1 - half) for half in (0, 1))
+        return [Proposer(add_ngrams(self._tables, half)) for half in halves]
+
+    def _gains(
+        self, places: Places, other: int, judges: Sequence[Proposer] = ()
+    ) -> NDArray[np.float64]:
         gains, halves = np.empty(len(places)), self._halves[places]
-        for half, judge in enumerate(self._judges):
+        for half, judge in enumerate(judges or self._judges):
             gains[halves == half] = judge.gains(self._words, places[halves == half], other)
         return gains
 

@@ -12,17 +12,20 @@ from ondevice.evaluation import english
 from ondevice.records import CandidateSet, Change, HatNetwork
 from ondevice.results import splice
 from ondevice.training.english.alignment import align
+from ondevice.training.english.ranker_sets import EDITED, EVERYDAY
 from ondevice.training.folder import Pair
 from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED, Fitting
-from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study
+from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study, Tallies
 
 # Right text made wrong is what users fear most: it costs as much as this many fixes gain.
 DAMAGE = 3.0
 MEASURE = Measure(
     english.tally, english.figures, lambda c: c["fixed"] - DAMAGE * c["broken"], MISCORRECTION
 )
-# The sets have far more wrong real words than real text has, and a ranker would expect as many.
-REAL_WORD_WEIGHT = 0.35
+# The typing threshold may change so many of the sentences of each kind of right text, in percent.
+# Those of the longer kind hold some errors of their own.
+MOST_CHANGED = {EVERYDAY: 0.35, EDITED: 1.1}
+LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 0.6, 0.9
 _COUNTED = re.compile(r"\d+[a-z]{5,}")
 
 
@@ -37,12 +40,12 @@ class EnglishStudy(Study):
         self._proposer, first_pass = proposer, proposer.first_pass()
         self.proposed = self._cases(self.candidates(first_pass), first_pass.features())
 
-    def rescore(self, network: HatNetwork, first: Sequence[Ranking], decode: bool = True) -> Cases:
+    def rescore(self, network: HatNetwork, first: Sequence[Ranking]) -> Cases:
         """What the second pass would rank, given the first's ranking of each proposed set."""
         owners, sets = [rivals.text for rivals in self.proposed.sets], list[CandidateSet]()
         for start, texts, touch in self.batches():
             own = first[bisect_left(owners, start) : bisect_left(owners, start + len(texts))]
-            found = self._proposer.rescore(texts, self.source, network, own, decode, touch)
+            found = self._proposer.rescore(texts, self.source, network, own, touch)
             sets += [rivals._replace(text=start + rivals.text) for rivals in found]
         return self._cases(sets, self._proposer.rescored_features())
 
@@ -63,10 +66,24 @@ class EnglishStudy(Study):
 
 
 class TypingStudy(EnglishStudy):
-    def _weight(self, cases: Cases, index: int) -> float:
-        is_listed = cases.sets[index].features[:, cases.columns.index("old_is_listed")].all()
-        is_real_word_error = is_listed and cases.answers[index] != ALREADY_RIGHT
-        return super()._weight(cases, index) * (REAL_WORD_WEIGHT if is_real_word_error else 1)
+    fitting = Fitting(most_steps=4000, weight_decay=0.15, sites=768)
+
+    def best_threshold(self, tallies: Tallies) -> float:
+        """The lowest that harm to right text allows, if there is enough of that to tell.
+
+        Sets of real errors leave some unmarked, so what they count as harm would ask for more.
+        """
+        if not set(self.names).issuperset(MOST_CHANGED):
+            return super().best_threshold(tallies)
+
+        def is_harmless(threshold: float) -> bool:
+            limits = MOST_CHANGED.items()
+            return all(
+                self.figures(tallies[threshold], name)["fpr"] <= most for name, most in limits
+            )
+
+        allowed = (t for t in tallies if LOWEST_THRESHOLD <= t <= HIGHEST_THRESHOLD)
+        return next(filter(is_harmless, allowed), HIGHEST_THRESHOLD)
 
 
 def fit_rankers(

@@ -29,7 +29,9 @@ RIGHT_TEXT = Path(__file__).with_name("right_text")
 SPEECH = "speech"  # the dev set of this name sets the "asr" threshold, and nothing else
 WHISPER = "whisper"  # this one was heard too, and is not fitted on as typing
 PHONE = "phone"  # the errors of the dev set of this name are slips, so no taps are made up for it
-EDITED, CHAT = "(edited text)", "(chat)"
+# Right text: short lines of edited files, their longer lines, and unedited files.
+EVERYDAY, EDITED, CHAT = "(everyday text)", "(edited text)", "(chat)"
+EVERYDAY_WORDS = 12
 LEAST_LINES = 3000
 UNFINISHED_SHARE, SO_FAR_WEIGHT = 0.4, 0.5
 _WITH_UNIT = re.compile(r" (\d[a-z]{2,4}|[a-z]{2,}\d)\b")
@@ -74,14 +76,16 @@ def fit_sets(data: EnglishFolder, proposer: Proposer) -> dict[str, FitSet]:
     sets["(poor grammar)"] = spoilt(loose, LEARNERS, 0, 0.15)._replace(weight=max(weight, 1.0))
     edited, chat = right_lines_by_kind(data, proposer, rng, RIGHT_LINES_PER_FILE, is_held_out)
     plenty = edited + chat if enough else lines
-    for name, texts in ((EDITED, edited), (CHAT, chat)) if enough else ((EDITED, lines),):
+    short, long = ([x for x in edited if _is_short(x) == kind] for kind in (True, False))
+    kinds = {EVERYDAY: short, EDITED: long, CHAT: chat} if enough else {"(held-out text)": lines}
+    for name, texts in kinds.items():
         sets[name] = spoilt(texts, THUMBS, 0, 0)._replace(weight=max(weight, HELD_OUT_WEIGHT))
     sets["(wrong words)"] = spoilt(plenty[::2], {"confusion": 1}, 0.05, 0.2)
     sets["(right text)"] = FitSet([(line, line) for line in right], 2 * RIGHT_TEXT_WEIGHT)
-    short = spoilt([_fragment(text, rng) for text in lines], MIXED, 0, 0.6).pairs
-    short += [(fragment, fragment) for fragment in (_fragment(text, rng) for text in right)]
-    short += [found for pair in real if (found := _around_an_error(pair, lexicon, rng))]
-    sets["(fragments)"] = FitSet([_embed(pair, rng) for pair in short], 1.0)
+    parts = spoilt([_fragment(text, rng) for text in lines], MIXED, 0, 0.6).pairs
+    parts += [(fragment, fragment) for fragment in (_fragment(text, rng) for text in right)]
+    parts += [found for pair in real if (found := _around_an_error(pair, lexicon, rng))]
+    sets["(fragments)"] = FitSet([_embed(pair, rng) for pair in parts], 1.0)
 
     messages = [_casual(x) if rng.random() < CASUAL_SHARE else x for x in lines + right[::2]]
     messages = [_so_far(x, rng) if rng.random() < UNFINISHED_SHARE else x for x in messages]
@@ -114,6 +118,10 @@ def _with_units(data: EnglishFolder, proposer: Proposer, rng: Random) -> list[st
     lines = right_lines(data, proposer, rng, LINES_PER_FILE, _WITH_UNIT.search)
     examples = {found[1]: line for line in lines if (found := _WITH_UNIT.search(line))}
     return [*examples.values(), *lines[::8]]
+
+
+def _is_short(line: str) -> bool:
+    return len(line.split()) <= EVERYDAY_WORDS
 
 
 def _so_far(text: str, rng: Random) -> str:

@@ -26,12 +26,12 @@ from ondevice.training.english.folder import EnglishFolder
 from ondevice.training.english.hat_task import HatTask
 from ondevice.training.english.noise import Noise, Piece
 from ondevice.training.english.phrase_task import STATE, train_on_phrases
+from ondevice.training.english.priming import prime_embeddings
 from ondevice.training.english.pronouncer_fit import fit_pronouncer
 from ondevice.training.english.ranker_fit import fit_rankers
 from ondevice.training.english.ranker_sets import SPEECH, fit_sets, typed_dev
 from ondevice.training.english.recorded_errors import without_held_out
 from ondevice.training.english.speech_fit import fit_speech
-from ondevice.training.english.priming import prime_embeddings
 from ondevice.training.english.word_ngrams import add_ngrams
 from ondevice.training.english.word_task import WordTask
 from ondevice.training.folder import Pair, is_held_out
@@ -41,7 +41,7 @@ from ondevice.training.study import Fitted
 
 NOTICE = Path(__file__).with_name("NOTICE.txt")
 WORD_VECTORS = 20_000
-WORD_BUDGET_SHARE = 0.7
+WORD_BUDGET_SHARE = 0.8
 WORDS_STATE, WHOLE_TABLES = "words.safetensors", "whole-tables.safetensors"
 # The model of a run folder of version 1.
 FIRST_VECTORS = 16_000

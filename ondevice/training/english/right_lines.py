@@ -17,7 +17,7 @@ from ondevice.training.folder import is_held_out
 
 LINES_PER_FILE = 700
 # A false alarm is rare, so it takes much right text to learn from.
-RIGHT_LINES_PER_FILE = 4000
+RIGHT_LINES_PER_FILE = 7000
 LIKELY_ERROR = 2.0  # a candidate's score, in nats
 
 

@@ -12,7 +12,11 @@ from ondevice.core.tables import STEP
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.english import lexicon_tables, word_choice
 from ondevice.training.english.abbreviations import abbreviated
-from ondevice.training.english.confusions import confusion_tables, possible_confusions, worth_checking
+from ondevice.training.english.confusions import (
+    confusion_tables,
+    possible_confusions,
+    worth_checking,
+)
 from ondevice.training.english.corpus import Corpus, is_unedited
 from ondevice.training.english.folder import EnglishFolder, is_word
 from ondevice.training.english.mishearing_tables import mistakes, spoken

@@ -20,6 +20,7 @@ from ondevice.training.english.corpus import Corpus
 from ondevice.training.english.look_alikes import LookAlikes, slip_costs, word_rows
 
 SENTENCES = 1280
+SIZE_STEP = 256  # in bfloat16, a CPU compiles and keeps a kernel for each new shape
 RIVALS = 512
 LOOK_ALIKES, LOOK_ALIKE_WEIGHT = 3, 6.0
 COMMON = 1e-3  # a word with a larger share of the text is guessed only some of the time
@@ -87,6 +88,7 @@ class WordTask:
         seen = np.where(types < 0, 0, np.where(garbled, self._endings[types], self._numbers[types]))
         guessed = rng.random(len(types)) < self._guessed[self._numbers[types]]
         centres = np.flatnonzero(guessed & (types >= len(segment.MARKS)))
+        centres = centres[: len(centres) // SIZE_STEP * SIZE_STEP or None]
         shifts = np.delete(np.arange(-REACH, REACH + 1), REACH)
         cut = rng.random((2, len(centres), 1)) < CUT_SHORT_SHARE
         left, right = np.where(cut, rng.integers(0, REACH, cut.shape), REACH)

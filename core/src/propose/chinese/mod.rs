@@ -63,13 +63,17 @@ pub fn propose(tables: &Tables, sentence: &Sentence, log_probs: &LogProbs) -> Pr
     let mut candidates = Vec::new();
     generate(tables, sentence, log_probs, |candidate| {
         let (tokens, after) = (&candidate.tokens, following(ids, candidate.tokens.end));
-        let mut history = histories[tokens.start];
-        let new = model.sum(&mut history, &candidate.new) + model.sum(&mut history, after);
         let old: f64 =
             scores[tokens.start..tokens.end + after.len()].iter().map(|s| s.log_prob).sum();
-        let scored = Scored { gain: new - old, odds: odds(&candidate, ids, log_probs), candidate };
-        if scored.mean() > LOWEST_MEAN || scored.score().max(scored.odds) > LOWEST_BEST {
-            candidates.push(scored);
+        let odds = odds(&candidate, ids, log_probs);
+        let least_score = match odds > LOWEST_BEST {
+            true => f64::NEG_INFINITY,
+            false => LOWEST_BEST.min(2.0 * LOWEST_MEAN - odds),
+        };
+        let (items, least) =
+            (candidate.new.iter().chain(after), old + candidate.cost + least_score);
+        if let Some(new) = model.sum_above(histories[tokens.start], items, least) {
+            candidates.push(Scored { gain: new - old, odds, candidate });
         }
     });
     candidates.sort_by(|a, b| b.mean().total_cmp(&a.mean()));

@@ -11,8 +11,8 @@ use crate::tables::english::Tables;
 use crate::tables::english::lexicon::UNKNOWN;
 use crate::tables::english::trie::Trie;
 use crate::tables::language_model::History;
-use crate::touch::spatial::{SPACE, SYMBOLS, symbol};
-use crate::touch::{SWAPPED, Stroke, lost};
+use crate::touch::spatial::{APOSTROPHE, SPACE, SYMBOLS, symbol};
+use crate::touch::{LOST, SWAPPED, Stroke, lost};
 
 const WIDTH: usize = 40;
 /// In nats behind the best path.
@@ -84,8 +84,9 @@ impl Column {
         let state = |path: &Path| (path.phrase, path.commonest, path.letters);
         self.paths.sort_unstable_by(|a, b| state(a).cmp(&state(b)).then(a.cost.total_cmp(&b.cost)));
         self.paths.dedup_by_key(|path| state(path));
+        // With the best first, the next column's bound is tight from the start.
+        self.paths.sort_by(|a, b| a.estimate.total_cmp(&b.estimate));
         if self.paths.len() > WIDTH {
-            self.paths.sort_by(|a, b| a.estimate.total_cmp(&b.estimate));
             self.bound = self.paths[WIDTH].estimate;
             self.paths.truncate(WIDTH);
         }
@@ -140,8 +141,7 @@ impl<'a> Search<'a> {
 
     /// Offers every path that is one step on from one that has read `at` strokes.
     fn extend(&mut self, path: Path, at: usize) {
-        let (node, strokes) = (self.node(&path), self.strokes);
-        let (stroke, next) = (strokes.get(at), strokes.get(at + 1));
+        let (node, stroke) = (self.node(&path), self.strokes.get(at));
         if let Some(stroke) =
             stroke.filter(|stroke| !self.only_spaces || stroke.symbol == Some(SPACE))
         {
@@ -164,20 +164,50 @@ impl<'a> Search<'a> {
             }
             return;
         }
-        for step in node.transitions() {
-            let Some(key) = symbol(step.inp) else { continue };
-            let child = self.child(&path, step, key);
-            if !path.skipped {
-                self.columns[at].offer(child.after(lost(key, path.last), true));
+        let keys = self.keys_in_reach(&path, at);
+        if (keys.count_ones() as usize) < node.len() {
+            let keys = (0..SYMBOLS.len()).filter(|key| keys & 1 << key != 0);
+            for index in keys.filter_map(|key| node.find_input(SYMBOLS[key])) {
+                self.step(&path, node.transition(index), at);
             }
-            let Some(stroke) = stroke else { continue };
-            self.columns[at + 1].offer(child.after(stroke.costs[key], false));
-            if let Some(first) =
-                stroke.symbol.filter(|_| next.is_some_and(|s| s.symbol == Some(key)))
-                && let Some(both) = self.child_by_key(&child, &self.node(&child), first)
-            {
-                self.columns[at + 2].offer(both.after(SWAPPED, false));
+        } else {
+            node.transitions().for_each(|step| self.step(&path, step, at));
+        }
+    }
+
+    /// A bit for each key that could still lead to a path within the beam.
+    fn keys_in_reach(&self, path: &Path, at: usize) -> u32 {
+        let room =
+            |column: &Column| (column.bound - path.estimate).min(column.most_slips - path.slips);
+        let bit = |key: Option<usize>| key.map_or(0, |key| 1 << key);
+        let mut keys = bit(self.strokes.get(at + 1).and_then(|next| next.symbol));
+        if !path.skipped {
+            let is_open = room(&self.columns[at]) >= LOST;
+            keys |= if is_open { u32::MAX } else { bit(path.last) | 1 << APOSTROPHE };
+        }
+        if let Some(stroke) = self.strokes.get(at) {
+            let room = room(&self.columns[at + 1]);
+            for (key, &cost) in stroke.costs.iter().enumerate() {
+                keys |= u32::from(cost <= room) << key;
             }
+        }
+        keys
+    }
+
+    /// Offers the ways in which one more letter was typed: not at all, by a stroke, or swapped.
+    fn step(&mut self, path: &Path, step: Transition, at: usize) {
+        let Some(key) = symbol(step.inp) else { return };
+        let child = self.child(path, step, key);
+        if !path.skipped {
+            self.columns[at].offer(child.after(lost(key, path.last), true));
+        }
+        let Some(stroke) = self.strokes.get(at) else { return };
+        self.columns[at + 1].offer(child.after(stroke.costs[key], false));
+        if let Some(first) = stroke.symbol
+            && self.strokes.get(at + 1).is_some_and(|next| next.symbol == Some(key))
+            && let Some(both) = self.child_by_key(&child, &self.node(&child), first)
+        {
+            self.columns[at + 2].offer(both.after(SWAPPED, false));
         }
     }
 

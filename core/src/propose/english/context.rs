@@ -82,7 +82,14 @@ impl<'a> Context<'a> {
         };
         let (ids, words) = sentence.tokens.iter().map(|token| look_up(&token.key)).unzip();
         let typed = read(tables, ids);
-        Self { tables, sentence, words, guessed: typed.clone(), typed, expectations: Expectations::default() }
+        Self {
+            tables,
+            sentence,
+            words,
+            guessed: typed.clone(),
+            typed,
+            expectations: Expectations::default(),
+        }
     }
 
     pub fn set_guesses(&mut self, ids: Vec<Id>) {
@@ -116,6 +123,18 @@ impl<'a> Context<'a> {
 
     pub fn word_fit(&self, tokens: Range<usize>, new: &[Id]) -> WordFit {
         self.expectations.word_fit(self, tokens, new)
+    }
+
+    /// Whether the gain of [`Self::fit`] among the guessed words may pass `least`. It is far faster.
+    pub fn may_gain(&self, tokens: Range<usize>, new: &[Id], least: f64) -> bool {
+        if tokens.clone().any(|at| self.is_mended(at) || self.words[at].rarity > 0.0) {
+            return true;
+        }
+        let Reading { ids, scores, histories } = &self.guessed;
+        let end = ids.len().min(tokens.end + ORDER - 1);
+        let old: f64 = scores[tokens.start..end].iter().map(|score| score.log_prob).sum();
+        let items = new.iter().chain(&ids[tokens.end..end]);
+        self.tables.language_model.sum_above(histories[tokens.start], items, old + least).is_some()
     }
 
     /// How `new` compares with the typed `tokens`, among the other words of a reading.

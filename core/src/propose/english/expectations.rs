@@ -33,9 +33,13 @@ impl Expectations {
         let guessed = |at: usize| model.row(context.guessed.ids[at], context.guess(at));
         let among_neighbours = |words: &mut dyn Iterator<Item = Row>| {
             let before = (1..=REACH).rev().map(|back| tokens.start.checked_sub(back));
-            let after = (tokens.end..).take(REACH).map(|at| (at < context.words.len()).then_some(at));
+            let after =
+                (tokens.end..).take(REACH).map(|at| (at < context.words.len()).then_some(at));
             let row = |at: Option<usize>| at.map_or(NOTHING, guessed);
-            self.total_fit(model, &Vec::from_iter(before.map(row).chain(words).chain(after.map(row))))
+            self.total_fit(
+                model,
+                &Vec::from_iter(before.map(row).chain(words).chain(after.map(row))),
+            )
         };
         let typed = |at: usize| model.row(context.typed.ids[at], context.sentence.key(at));
         let old_fit = among_neighbours(&mut tokens.clone().map(typed));
@@ -44,8 +48,8 @@ impl Expectations {
         let old_prior: f64 = tokens.clone().map(|at| context.prior(at)).sum();
         let new_prior: f64 = new.iter().map(|&id| tables.language_model.unigram(id)).sum();
         WordFit {
-            new: new_fit / new.len() as f64,
-            old: old_fit / tokens.len() as f64,
+            new: new_fit / new.len().max(1) as f64,
+            old: old_fit / tokens.len().max(1) as f64,
             gain: new_fit + new_prior - old_fit - old_prior,
         }
     }

@@ -18,16 +18,16 @@ use std::sync::Arc;
 
 pub use context::{Context, Fit, Word};
 pub use custom_index::{Entries, Entry, MOST_WORDS};
-use expectations::WordFit;
+pub use expectations::WordFit;
 pub use generate::{Candidate, Generator, Kind, LONGEST_SPAN, Words};
 
 use crate::segment::english::{Sentence, strays};
 use crate::tables::english::lexicon::UNKNOWN;
 
 /// A score is the language model's gain less the error cost, in nats.
-const LOWEST_SCORE: f64 = -5.5;
+const LOWEST_SCORE: f64 = -4.0;
 const LOWEST_UNLISTED_SCORE: f64 = -9.0;
-const BEAM: f64 = 9.0;
+const BEAM: f64 = 7.0;
 const MOST_CANDIDATES: usize = 6;
 /// Above it, the best candidate for an unknown word is its neighbours' context.
 const GUESS_SCORE: f64 = 2.0;
@@ -139,7 +139,11 @@ pub fn propose<'a>(generator: &'a Generator, sentence: &'a Sentence) -> (Context
     for (start, candidates) in &generated {
         let is_listed = context.words[*start].frequencies.is_listed();
         let lowest = if is_listed { LOWEST_SCORE } else { LOWEST_UNLISTED_SCORE };
-        let scored = candidates.iter().map(|c| Scored::new(&context, *start, c.clone()));
+        let may_pass = |c: &&Candidate| {
+            context.may_gain(*start..start + c.span, &c.words, lowest + c.least_cost())
+        };
+        let scored =
+            candidates.iter().filter(may_pass).map(|c| Scored::new(&context, *start, c.clone()));
         plausible.extend(scored.filter(|scored| scored.best_score() > lowest));
     }
     plausible.sort_by(|a, b| b.best_score().total_cmp(&a.best_score()));

@@ -1,11 +1,12 @@
 //! Caution with Chinese negations, numbers and offensive words.
 
-use super::SENSITIVE;
 use crate::propose::Change;
 use crate::segment::Passage;
 use crate::tables::word_classes::{Class, WordClasses, has_character};
 use crate::text::{Scan, is_digit};
 
+/// For an edit that adds or drops a negation, changes a number, or makes an offensive word.
+const SENSITIVE: f64 = 6.0;
 /// In characters, of any class.
 const LONGEST_WORD: usize = 4;
 /// By itself before a measure word it is "a", and no count.

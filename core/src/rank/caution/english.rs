@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use compact_str::CompactString;
 
-use super::SENSITIVE;
 use crate::propose::Change;
 use crate::segment::Passage;
 use crate::segment::english::{OPAQUE, keys, strays};
@@ -13,6 +12,8 @@ use crate::tables::english::rare_words::Rare;
 use crate::text::distance::edits;
 use crate::touch::FOR_APOSTROPHE;
 
+/// For an edit that adds or drops a negation, changes a number, or makes an offensive word.
+const SENSITIVE: f64 = 9.0;
 /// For an offensive word, if nothing else is as near to what was typed.
 const PLAINLY_OFFENSIVE: f64 = 2.0;
 /// Of a word that a prefix negates. "Into" is not the opposite of "to".

@@ -14,8 +14,6 @@ use crate::propose::Change;
 use crate::segment::Passage;
 use crate::touch;
 
-/// For an edit that adds or drops a negation, changes a number, or makes an offensive word.
-const SENSITIVE: f64 = 6.0;
 /// A recogniser's probability that makes an edit neither harder nor easier.
 const USUAL_CONFIDENCE: f64 = 0.6;
 /// For each nat by which its odds are above those.

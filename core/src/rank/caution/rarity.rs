@@ -53,7 +53,12 @@ pub fn of_rarity(tables: &Tables, sentence: &Sentence, change: &Change) -> f64 {
     }
     let (old, new) = (keys(written, true), keys(&change.replacement, true));
     let heard = if passage.is_heard() { of_heard_words(tables, &old, &new) } else { 0.0 };
-    let [old] = &old[..] else { return heard };
+    let [old] = &old[..] else {
+        // Many a compound is right either way, as "any more" is.
+        let are_listed = || old.iter().all(|word| tables.lexicon.frequencies(word).is_listed());
+        return heard
+            .max(SLIGHT * f64::from(new.len() == 1 && old.concat() == new[0] && are_listed()));
+    };
     if matches!(&new[..], [new] if new.replace('\'', "") == old.replace('\'', "")) {
         return heard;
     }

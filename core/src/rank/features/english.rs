@@ -123,6 +123,7 @@ const FEATURES: &[Feature] = &[
     ("only_spaces", |s| s.old.replace(' ', "").eq(&s.new.replace(' ', "")).into()),
     ("old_is_rare_word", |s| s.context.tables.rare.find(s.key()).is_some().into()),
     ("old_is_name", |s| (s.context.tables.rare.find(s.key()) == Some(Rare::Name)).into()),
+    ("same_root", |s| (root(&s.old) == root(&s.new)).into()),
     ("context_new_fit", |s| limit(s.scored.word_fit.new)),
     ("context_old_fit", |s| limit(s.scored.word_fit.old)),
     ("context_gain", |s| limit(s.scored.word_fit.gain)),

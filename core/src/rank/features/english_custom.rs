@@ -5,7 +5,7 @@ use compact_str::CompactString;
 use super::english::{Familiarity, UNKNOWN_UNIGRAM, limit};
 use super::{Schema, lead};
 use crate::propose::english::custom::{Match, Matcher};
-use crate::propose::english::{Fit, Generator, Words};
+use crate::propose::english::{Fit, Generator, WordFit, Words};
 use crate::rank::caution::log_odds;
 use crate::tables::Id;
 use crate::tables::english::Tables;
@@ -94,6 +94,8 @@ const FEATURES: &[Feature] = &[
     ("has_confidence", |s| s.confidence().is_some().into()),
     ("confidence", |s| s.confidence().map_or(0.0, log_odds)),
     ("surest_confidence", |s| s.surest_confidence().map_or(0.0, log_odds)),
+    ("context_old_fit", |s| limit(s.word_fit.old)),
+    ("context_new_fit", |s| if s.new_word.is_known { limit(s.word_fit.new) } else { 0.0 }),
 ];
 
 const SET_FEATURES: &[SetFeature] =
@@ -127,6 +129,7 @@ pub struct Subject<'a> {
     /// The best ordinary candidate for a misspelling, which may be nearer than the entry.
     rival: Option<Words>,
     fit: Fit,
+    word_fit: WordFit,
     old_word: Familiarity,
     new_word: Familiarity,
 }
@@ -144,6 +147,7 @@ impl<'a> Subject<'a> {
             likeness: heard.likeness(&said),
             rival: rivals.iter().map(|rival| &rival.words).find(|&words| *words != new).cloned(),
             fit: context.fit(&context.typed, tokens.clone(), &new),
+            word_fit: context.word_fit(tokens.clone(), &new),
             new_word: Familiarity::of(found.new.iter().map(CompactString::as_str), tables),
             matcher,
             found,

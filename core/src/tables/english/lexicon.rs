@@ -23,6 +23,8 @@ pub const ALWAYS_CAPITAL: u8 = 215;
 /// In a search, against 1 for an edit of the spelling.
 const SOUND_WEIGHT: f64 = 0.6;
 const RARITY_WEIGHT: f64 = 0.25;
+/// From this number, a word is found only if it is nearer: a far one would never be chosen.
+const RARE: Id = 20_000;
 
 /// How common a word is, where 0 is absent.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +53,9 @@ pub struct Lexicon {
     flags: Array<u8>,
     capitals: Array<u8>,
     sounds: Strings,
-    by_spelling: SpellingIndex,
-    by_sound: SpellingIndex,
+    /// Each of the common words, and of the rest.
+    by_spelling: [SpellingIndex; 2],
+    by_sound: [SpellingIndex; 2],
     listed: HashTable,
     web: HashTable,
     foreign: HashTable,
@@ -73,7 +76,9 @@ impl Lexicon {
         let index = |name| -> Result<_> {
             let signatures = tensors.sized::<u32>(name, size)?;
             let numbered = (0..).zip(signatures.iter().copied());
-            Ok(SpellingIndex::new(numbered.filter(|&(id, _)| flags[id as usize] & PRODUCIBLE > 0)))
+            let producible = numbered.filter(|&(id, _)| flags[id as usize] & PRODUCIBLE > 0);
+            let part = |rare| producible.clone().filter(move |&(id, _)| (id >= RARE) == rare);
+            Ok([false, true].map(|rare| SpellingIndex::new(part(rare))))
         };
         let confusions = tensors.indexes("confusions.words", size)?;
         let bounds = tensors.array::<u32>("confusions.bounds")?;
@@ -174,8 +179,11 @@ impl Lexicon {
             3..8 => 2,
             8.. => 3,
         };
-        self.by_spelling.near(&self.words, typed, edits, &mut found);
-        self.by_sound.near(&self.sounds, &sound, usize::from(sound.len() > 2), &mut found);
+        let sounds = usize::from(sound.len() > 2);
+        self.by_spelling[0].near(&self.words, typed, edits, &mut found);
+        self.by_spelling[1].near(&self.words, typed, edits.min(2), &mut found);
+        self.by_sound[0].near(&self.sounds, &sound, sounds, &mut found);
+        self.by_sound[1].near(&self.sounds, &sound, 0, &mut found);
         found.sort_unstable();
         found.dedup();
 

@@ -108,7 +108,10 @@ struct Bounds {
 }
 
 /// The indexes of the sets that differ little enough from `letters`.
-#[multiversion(targets("x86_64+avx2+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq+popcnt",
+    "x86_64+avx2+popcnt"
+))]
 fn screen(sets: &[u32], letters: u32, most: Bounds) -> Vec<usize> {
     const BLOCK: usize = 32;
     let mut found = Vec::new();

@@ -119,8 +119,7 @@ impl Proposer {
             .into_iter()
             .map(|made| change(py, &offsets, made))
             .collect::<PyResult<Vec<_>>>()?;
-        let costs = vec![None::<f64>; changes.len()];
-        record(py, "Unpruned", (editable, changes, costs))
+        record(py, "Unpruned", (editable, changes))
     }
 }
 

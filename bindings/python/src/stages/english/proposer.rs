@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use ondevice_core::pipeline::Proposer as _;
-use ondevice_core::pipeline::english::{DECODE_BELOW, English, EnglishCustom, FirstPass};
+use ondevice_core::pipeline::english::{English, EnglishCustom, FirstPass};
 use ondevice_core::propose::Change;
-use ondevice_core::propose::english::{Context, Generator, Kind, generate};
+use ondevice_core::propose::english::{Context, Generator, generate};
 use ondevice_core::rank::Ranker;
 use ondevice_core::rank::features::hat;
 use ondevice_core::request::{BySource, Request};
@@ -133,14 +133,13 @@ impl Proposer {
         hat::extend(self.pass.schema(Source::Keyboard)).names
     }
 
-    #[pyo3(signature = (texts, source, network, rankings, decode = true, touch = Touch::default()))]
+    #[pyo3(signature = (texts, source, network, rankings, touch = Touch::default()))]
     fn rescore<'py>(
         &self,
         texts: Vec<Text>,
         source: &str,
         network: &Bound<'py, PyAny>,
         rankings: Vec<PyRef<Ranking>>,
-        decode: bool,
         touch: Touch,
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let (py, hat, interrupt) = (network.py(), from_python(network)?, signals());
@@ -166,7 +165,7 @@ impl Proposer {
                 ));
             }
             let own = rankings.by_ref().take(draft.sets.len()).collect();
-            draft.rescore(&hat, own, if decode { DECODE_BELOW } else { 0.0 })
+            draft.rescore(&hat, own)
         };
         candidate_sets(
             py,
@@ -212,18 +211,11 @@ impl Proposer {
             for (start, candidates) in generate(&self.pass.generator, &context) {
                 for candidate in candidates.iter() {
                     let span = sentence.span(start..start + candidate.span);
-                    let respells = candidate.kind() == Kind::Word
-                        && !context.words[start].frequencies.is_listed();
-                    let made = Change { span, replacement: candidate.text(self.tables()).into() };
-                    found.push((made, respells.then_some(candidate.cost)));
+                    let replacement = candidate.text(self.tables()).into();
+                    found.push(change(py, &offsets, Change { span, replacement })?);
                 }
             }
         }
-        let (changes, costs): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-        let changes = changes
-            .into_iter()
-            .map(|made| change(py, &offsets, made))
-            .collect::<PyResult<Vec<_>>>()?;
-        record(py, "Unpruned", (editable, changes, costs))
+        record(py, "Unpruned", (editable, found))
     }
 }
