@@ -201,7 +201,7 @@ def test_any_text_and_list_give_sound_edits_that_can_all_be_rejected(corrector, 
     ("name", "right", "typed", "meant"),
     [
         ("Mary", "We had a merry time at the party.", "I told merry", "I told Mary"),
-        ("Marc", "I will mark the page", "i met mark yesterday", "i met Marc yesterday"),
+        ("Neil", "They kneel to pray.", "i met kneel yesterday", "i met Neil yesterday"),
     ],
 )
 def test_a_typed_homophone_goes_only_where_it_does_not_fit(corrector, name, right, typed, meant):

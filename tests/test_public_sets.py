@@ -25,8 +25,8 @@ CONTENTS = {
     "sighan15": CHINESE,
     "cscd-ns": (json.dumps(RECORDS),),
     "librispeech": (
-        "2\tall is well\n1\tthe fourth court her was strong\n",
-        '1\tthe fourth quarter was strong\t[]\t["x"]\n2\tall is well\t[]\t["x"]\n',
+        "2\tall is well\n1\tour third court her results\n",
+        '1\tour third quarter results\t[]\t["x"]\n2\tall is well\t[]\t["x"]\n',
     ),
 }
 

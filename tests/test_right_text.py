@@ -121,12 +121,29 @@ def test_the_surer_the_recogniser_the_less_likely_an_edit(corrector, heard, part
 
 
 def test_a_known_word_gives_way_only_if_the_recogniser_was_unsure(corrector):
-    heard = "Please ask Kenwood about the budget."
-    given = [None, sure_of(heard, "Kenwood", 0.9), sure_of(heard, "Kenwood", 0.15)]
+    heard = "Please ask Linwood about the budget."
+    given = [None, sure_of(heard, "Linwood", 0.9), sure_of(heard, "Linwood", 0.15)]
     results = corrector.correct_batch(
-        [heard] * 3, source="asr", words=["Kenward"], confidences=given
+        [heard] * 3, source="asr", words=["Lynward"], confidences=given
     )
-    assert [result.text for result in results] == [heard, heard, heard.replace("wood", "ward")]
+    assert [result.text for result in results] == [
+        heard,
+        heard,
+        heard.replace("Linwood", "Lynward"),
+    ]
+
+
+def test_a_sure_recogniser_makes_no_entry_likelier(corrector):
+    heard = "Please ask Whitman about the budget."
+    results = corrector.correct_batch(
+        [heard] * 2,
+        source="asr",
+        words=["Wittman"],
+        confidences=[None, sure_of(heard, "Whitman", 0.9)],
+        min_confidence=0.05,
+    )
+    [[plain], [sure]] = (result.edits for result in results)
+    assert sure.confidence < plain.confidence
 
 
 @pytest.mark.parametrize(

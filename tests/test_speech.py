@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-HEARD = "i think the fourth court her was strong and we talked about cooper netties for a our"
+HEARD = "i think our third court her results and we talked about cooper netties for a our"
 WORDS = ["Kubernetes", "韩梅梅"]
 
 
@@ -15,8 +15,8 @@ def bare(text):
 
 
 def test_sound_alikes_are_mended_across_words(corrector):
-    heard = "the fourth court her was strong"
-    assert corrector.correct(heard, source="asr").text == "the fourth quarter was strong"
+    heard = "our third court her results"
+    assert corrector.correct(heard, source="asr").text == "our third quarter results"
 
 
 @pytest.mark.parametrize("case", [str.upper, str.capitalize, str.title])
@@ -28,7 +28,7 @@ def test_case_makes_no_difference(corrector, case):
 
 @given(st.lists(st.sampled_from(["", ",", ".", "?", "..."]), min_size=4, max_size=4))
 def test_punctuation_makes_no_difference(corrector, marks):
-    template = "well{} the fourth court her was strong{} then we went home{} didn't we{}"
+    template = "well{} our third court her results{} then we went home{} didn't we{}"
     plain = corrector.correct(template.format(*[""] * 4), source="asr").text
     assert bare(corrector.correct(template.format(*marks), source="asr").text) == plain
 
@@ -50,8 +50,8 @@ def test_no_edit_swallows_punctuation(corrector):
 
 
 def test_a_capital_that_means_nothing_is_not_copied(corrector):
-    text = corrector.correct("THE FOURTH COURT HER WAS STRONG.", source="asr").text
-    assert text == "THE FOURTH QUARTER WAS STRONG."
+    text = corrector.correct("OUR THIRD COURT HER RESULTS.", source="asr").text
+    assert text == "OUR THIRD QUARTER RESULTS."
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ Files are UTF-8. If the folder holds en/ or zh/, that is read instead.
   weight grows as its size to the power 0.6, or 0.3 in Chinese. English
   sentences that hold a known misspelling are dropped. With lexicon/, an
   English file in which over 2% of the lines lack a closing mark counts as
-  unedited, and its writers' wrong real words are found and mended.
+  unedited. Its writers' wrong real words are found and mended, if there is
+  edited text to compare it with.
 - train/, or the folder itself, has .tsv sentence pairs. Their right sides
   count as text. A Chinese file of very short pairs counts for less.
 - dev/ has .tsv sentence pairs, for dev figures, rankers and thresholds.
@@ -46,10 +47,10 @@ those of them that are right.
 
 the budget:
 It counts training over all resumptions, and not the building of tables or the
-fitting of rankers. hat-mobile gives 80% of it to its word context, which with
---init it trains only if the folder has lexicon/. The learning rate falls over
-the last 40%. With --minutes that follows the clock, so only a run with --steps
-alone repeats bit for bit. bfloat16 is used where it is faster.
+fitting of rankers. If the folder has lexicon/, hat-mobile gives 80% of it to
+the word context, and otherwise keeps the built-in one. The learning rate falls
+over the last 40%. With --minutes that follows the clock, so only a run with
+--steps alone repeats bit for bit. bfloat16 is used where it is faster.
 
 dictation:
 It puts names and jargon into held-out sentences, has two Piper voices speak

@@ -66,7 +66,7 @@ class DataFolder:
         _ = self.lines(), self.pair_files, self.transcripts, self.dev
 
     def checksum(self) -> str:
-        """Changes when anything that is trained on changes."""
+        """Of the text, the pairs and the lists that make the tables."""
         digest = hashlib.sha256()
         for path in self.text_files + self._find(("", "train", *self.table_folders)):
             digest.update(path.read_bytes())

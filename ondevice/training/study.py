@@ -107,6 +107,7 @@ class Study:
             i
             for i, rivals in enumerate(cases.sets)
             if rivals.settled is None and self._folds[rivals.text] != left_out
+            if self._teaches(rivals, cases.answers[i])
         ]
         if not kept:
             raise ValueError("there is too little text to fit a ranker")
@@ -118,6 +119,10 @@ class Study:
             [self._weights[cases.sets[i].text] for i in kept],
             self.fitting,
         )
+
+    def _teaches(self, rivals: CandidateSet, answer: int) -> bool:
+        """Whether an answer is sure enough to learn from."""
+        return True
 
     def cross_validate(self, cases: Cases) -> list[Ranking]:
         """Each set's ranking, from a ranker that saw no form of its sentence."""

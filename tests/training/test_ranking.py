@@ -64,8 +64,8 @@ def test_sure_edits_are_counted_once_and_by_set():
 
 @pytest.mark.parametrize(("harmless_from", "chosen"), [(0.2, 0.6), (0.8, 0.8), (0.999, 0.9)])
 def test_the_typing_threshold_is_the_lowest_that_spares_right_text(harmless_from, chosen):
-    right = FitSet([("the cat", "the cat")], 1.0)
+    right = FitSet([("the cat", "the cat")] * 1000, 1.0)
     study = TypingStudy(Proposer(built_in_tables("en")), {EVERYDAY: right, EDITED: right})
     kept, spoilt = (MEASURE.tally("the cat", "the cat", made) for made in ("the cat", "the hat"))
-    tallies = {t: [kept, kept if t >= harmless_from else spoilt] for t in THRESHOLDS}
+    tallies = {t: [kept] * 1980 + [kept if t >= harmless_from else spoilt] * 20 for t in THRESHOLDS}
     assert study.best_threshold(tallies) == chosen

@@ -129,7 +129,7 @@ def test_a_run_folder_of_version_1_resumes_with_its_own_model(
 
     status, output, _ = ondevice(*command, 10)
     assert status == 0
-    assert b"hat: resuming at step 1" in output
+    assert b"hat: resuming at step 2" in output
     config = load_checkpoint(tmp_path / "run" / "checkpoint.safetensors", Hat).config
     assert config == HatConfig(128, 4, 256, (1, 1, 2), 1, 0.0, 16384, True, 96, 384, 2, 16, 32)
 

@@ -29,7 +29,7 @@ pub const LEAST_KEPT: f64 = 0.004;
 const IN_DOUBT: Range<f64> = 0.4..0.85;
 /// The same, where the tables have no word context, and only the encoders can give a word's fit.
 const IN_DOUBT_WITHOUT_CONTEXT: Range<f64> = 0.08..0.97;
-/// HAT writes a candidate of its own for an unlisted word, unless the first pass is this sure.
+/// HAT writes a candidate of its own for an unlisted word in doubt, unless the first pass is this sure.
 const DECODE_BELOW: f64 = 0.7;
 /// A wrong word in place of a wrong one does this share of the harm of one in place of a right one.
 pub const MISCORRECTION: f64 = 0.12;
@@ -295,13 +295,15 @@ impl Proposer for EnglishCustom {
         Ok(sets.into_iter().map(spell_out).chain(run_ons).collect())
     }
 
-    /// This ranker has a recogniser's confidence among its features, and no taps.
+    /// This ranker has no taps. It has a recogniser's confidence, but may not take a high one as a
+    /// reason to leave a word.
     fn cautions(&self, sentence: &Sentence, changes: &[Change]) -> Vec<f64> {
         let (tables, passage) = (&self.generator.tables, sentence.passage);
         let meanings = caution::english::of_meaning(tables, passage, changes, true);
         let known = changes.iter().map(|change| {
             caution::rarity::of_known_words(tables, passage, change)
                 + caution::of_taps(passage, change)
+                + caution::of_confidence(passage, change).max(0.0)
         });
         meanings.into_iter().zip(known).map(|(meaning, known)| meaning + known).collect()
     }

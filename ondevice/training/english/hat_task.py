@@ -71,7 +71,7 @@ class RankingHat(nn.Module):
         super().__init__()
         self.hat = hat
         self.judge = nn.Sequential(nn.Linear(_CLUES - 1, 16), nn.ReLU(), nn.Linear(16, 1))
-        self.weights = nn.Parameter(torch.tensor([0.5, 0.1, 0.3]))  # n-gram score, writing, fit
+        self.weights = nn.Parameter(torch.tensor([0.5, 0.1, 0.3]))  # score, writing, fit
 
 
 class HatTask:

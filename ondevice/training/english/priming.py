@@ -44,4 +44,7 @@ def _prime_prefixes(hat: Hat, corpus: Corpus) -> None:
 def _prime_narrow(narrow: Tensor, vectors: Tensor) -> None:
     """They are the main directions of the word context's vectors."""
     directions = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False).U
-    narrow.copy_(directions[:, : narrow.shape[1]] * NARROW_SPREAD * len(narrow) ** 0.5)
+    directions = directions[:, : narrow.shape[1]]
+    # Libraries differ in the sign that they give a direction, and all processes must start alike.
+    directions = directions * directions.gather(0, directions.abs().argmax(0, True)).sign()
+    narrow.copy_(directions * NARROW_SPREAD * len(narrow) ** 0.5)

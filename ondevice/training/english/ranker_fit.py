@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from ondevice.core import segment
-from ondevice.core.english import MISCORRECTION, Proposer
+from ondevice.core.english import MISCORRECTION, Proposer, american
 from ondevice.core.ranking import Ranking
 from ondevice.evaluation import english
 from ondevice.records import CandidateSet, Change, HatNetwork
@@ -25,6 +25,7 @@ MEASURE = Measure(
 # The typing threshold may change so many of the sentences of each kind of right text, in percent.
 # Those of the longer kind hold some errors of their own.
 MOST_CHANGED = {EVERYDAY: 0.35, EDITED: 1.1}
+ENOUGH_RIGHT_LINES = 1000
 LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 0.6, 0.9
 _COUNTED = re.compile(r"\d+[a-z]{5,}")
 
@@ -59,7 +60,7 @@ class EnglishStudy(Study):
             inside = [error for error in errors if error.start < end and start < error.end]
             if inside and start <= inside[0].start and inside[-1].end <= end:
                 meant = splice(source[start:end], [(a - start, b - start, c) for a, b, c in inside])
-                if segment.keys(meant.rstrip("'")) == segment.keys(replacement):
+                if _american(meant.rstrip("'")) == _american(replacement):
                     return index
         is_wrong = any(error.start <= rivals.start < error.end for error in errors)
         return UNMENDED if is_wrong else ALREADY_RIGHT
@@ -68,12 +69,20 @@ class EnglishStudy(Study):
 class TypingStudy(EnglishStudy):
     fitting = Fitting(most_steps=4000, weight_decay=0.15, sites=768)
 
+    def _teaches(self, rivals: CandidateSet, answer: int) -> bool:
+        """Beside real errors, a word that no table knows is likely one more, left unmarked."""
+        source, target = self.pairs[rivals.text]
+        if answer != ALREADY_RIGHT or source == target or self.names[rivals.text].startswith("("):
+            return True
+        word = source[rivals.start :].split(maxsplit=1)[0]
+        return not word.islower() or all(map(self._proposer.is_known, segment.keys(word)[:1]))
+
     def best_threshold(self, tallies: Tallies) -> float:
         """The lowest that harm to right text allows, if there is enough of that to tell.
 
         Sets of real errors leave some unmarked, so what they count as harm would ask for more.
         """
-        if not set(self.names).issuperset(MOST_CHANGED):
+        if min(map(self.names.count, MOST_CHANGED)) < ENOUGH_RIGHT_LINES:
             return super().best_threshold(tallies)
 
         def is_harmless(threshold: float) -> bool:
@@ -94,6 +103,11 @@ def fit_rankers(
     cases = study.rescore(network, study.cross_validate(study.proposed))
     fitted = study.conclude(cases, proposer.both_passes(network, screen, "screen"), speech, {})
     return fitted._replace(arrays=screen | fitted.arrays)
+
+
+def _american(text: str) -> list[str]:
+    """Either spelling mends an error, whichever a set has."""
+    return list(map(american, segment.keys(text)))
 
 
 @lru_cache(1)

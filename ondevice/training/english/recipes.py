@@ -43,8 +43,8 @@ NOTICE = Path(__file__).with_name("NOTICE.txt")
 WORD_VECTORS = 20_000
 WORD_BUDGET_SHARE = 0.8
 WORDS_STATE, WHOLE_TABLES = "words.safetensors", "whole-tables.safetensors"
-# The model of a run folder of version 1.
-FIRST_VECTORS = 16_000
+# The model and the budget of a run folder of version 1.
+FIRST_VECTORS, FIRST_BUDGET_SHARE = 16_000, 0.55
 FIRST_MOBILE = replace(
     PRESETS["mobile"], width=128, heads=4, inner=256, encoder_layers=(1, 1, 2), narrow_word_width=0
 )
@@ -68,11 +68,12 @@ def hat_mobile(run: Run[EnglishFolder]) -> None:
     assert hat.embeddings
     context = hat.embeddings.context
     # A user's own text is too little for the word context, which would forget the rest of English.
-    if data.word_list or not run.init:
-        budget = run.budget.share(1 - WORD_BUDGET_SHARE)
+    if data.word_list or not (run.init or hat.embeddings.narrow):
+        share = FIRST_BUDGET_SHARE if run.version == 1 else WORD_BUDGET_SHARE
+        budget = run.budget.share(1 - share)
         if not (run.folder / STATE).exists():
             words = WordTask(context, hat.words, corpus, Proposer(half))
-            train(words, run.budget.share(WORD_BUDGET_SHARE), run.seed, run.folder / WORDS_STATE)
+            train(words, run.budget.share(share), run.seed, run.folder / WORDS_STATE)
         elif (run.folder / WORDS_STATE).exists():
             restore_weights(run.folder / WORDS_STATE, context)
     context.requires_grad_(False)

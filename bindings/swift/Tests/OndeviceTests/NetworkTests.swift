@@ -30,7 +30,8 @@ private final class Ignorant: Network, @unchecked Sendable {
 }
 
 final class NetworkTests: XCTestCase {
-  private let text = "I think their is a qzxwvk problm in hte house"
+  /// Only a word that the first pass is torn about reaches the network.
+  private let text = "Teh wolk ws fon nd ber, nd hes frend sed it wos to lat fer tha bos"
 
   /// The shipped tables, as the export for Core ML has them.
   private func exported() throws -> [URL] {

@@ -179,7 +179,8 @@ impl<'a> Search<'a> {
     fn keys_in_reach(&self, path: &Path, at: usize) -> u32 {
         let room =
             |column: &Column| (column.bound - path.estimate).min(column.most_slips - path.slips);
-        let bit = |key: Option<usize>| key.map_or(0, |key| 1 << key);
+        // No word has a space, so that bit stands for no key.
+        let bit = |key: Option<usize>| 1 << key.unwrap_or(SPACE);
         let mut keys = bit(self.strokes.get(at + 1).and_then(|next| next.symbol));
         if !path.skipped {
             let is_open = room(&self.columns[at]) >= LOST;

@@ -73,18 +73,23 @@ impl Lexicon {
         require!(words.find("") == Some(UNKNOWN), "lexicon.words doesn't open with the marks");
         require!(sounds.len() == size, "lexicon.sounds is not as long as lexicon.words");
         let flags = tensors.sized::<u8>("lexicon.flags", size)?;
+        let table = |name| HashTable::read(tensors, name);
+        let own = tensors.has("own.listed").then(|| table("own.listed")).transpose()?;
+        // A user's own words have the last numbers, however common they are to that user.
+        let is_rare = |id: Id| {
+            id >= RARE && own.as_ref().is_none_or(|own| own.get(word_key(&words[id])).is_none())
+        };
         let index = |name| -> Result<_> {
             let signatures = tensors.sized::<u32>(name, size)?;
             let numbered = (0..).zip(signatures.iter().copied());
             let producible = numbered.filter(|&(id, _)| flags[id as usize] & PRODUCIBLE > 0);
-            let part = |rare| producible.clone().filter(move |&(id, _)| (id >= RARE) == rare);
+            let part = |rare| producible.clone().filter(move |&(id, _)| is_rare(id) == rare);
             Ok([false, true].map(|rare| SpellingIndex::new(part(rare))))
         };
         let confusions = tensors.indexes("confusions.words", size)?;
         let bounds = tensors.array::<u32>("confusions.bounds")?;
         let covered = bounds.last().is_some_and(|&end| end as usize == confusions.len());
         require!(bounds.is_sorted() && covered, "confusions.bounds doesn't fit confusions.words");
-        let table = |name| HashTable::read(tensors, name);
         Ok(Self {
             by_spelling: index("lexicon.signatures")?,
             by_sound: index("lexicon.sound_signatures")?,
@@ -92,10 +97,10 @@ impl Lexicon {
             listed: table("lexicon.listed")?,
             web: table("lexicon.web")?,
             foreign: table("lexicon.foreign")?,
-            own: tensors.has("own.listed").then(|| table("own.listed")).transpose()?,
             misspellings: table("lexicon.misspellings")?,
             confusion_costs: tensors.sized("confusions.costs", confusions.len())?,
             confusion_bounds: bounds,
+            own,
             confusions,
             words,
             flags,
