@@ -122,6 +122,10 @@ def joined(run: Run[Data]) -> Iterator[None]:
     try:
         _on_first_process(run.claim)
         yield
+        # A process that exits straight after its last exchange may abort, and torchrun would then
+        # stop the first one before it has written the results.
+        if distributed.is_initialized():
+            distributed.barrier()
     finally:
         if distributed.is_initialized():
             distributed.destroy_process_group()

@@ -188,7 +188,7 @@ static void a_core_ml_bundle_needs_a_host(void) {
   FAILS(from_memory(COUNT(files), (OndeviceHost){0}, &own), BAD_BUNDLE, "in the coreml format");
   OK(from_memory(COUNT(files) - 2, (OndeviceHost){predict_nothing, COUNTED}, &own));
   OndeviceCorrection *made;
-  OndeviceInput input = {.text = T("I think their is a qzxwvk problm in hte house")};
+  OndeviceInput input = {.text = T("Teh wolk ws fon nd ber, nd hes frend sed it wos to lat")};
   FAILS(ondevice_correct(own, &input, NULL, &made), NETWORK_FAILED, "floats is NULL");
   ondevice_corrector_free(own);
   CHECK(releases == 2);

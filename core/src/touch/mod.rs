@@ -5,7 +5,7 @@ pub mod spatial;
 mod strokes;
 
 pub use layout::{Key, Layout, MAX_KEYS};
-pub use strokes::{FOR_APOSTROPHE, LOST, SWAPPED, Stroke, alignment_cost, lost, strokes};
+pub use strokes::{FOR_APOSTROPHE, SWAPPED, Stroke, alignment_cost, lost, strokes};
 
 /// A point, in the units of a [`Layout`]. `y` grows downwards.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use super::spatial::{APOSTROPHE, Costs, SPACE, SYMBOLS, symbol};
 use super::{Layout, Tap};
 
 pub const SWAPPED: f32 = 6.0;
-pub const LOST: f32 = 5.5;
+const LOST: f32 = 5.5;
 const LOST_DOUBLE: f32 = 4.0;
 const LOST_APOSTROPHE: f32 = 2.0;
 const LOST_SPACE: f32 = 5.0;

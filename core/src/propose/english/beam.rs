@@ -11,8 +11,8 @@ use crate::tables::english::Tables;
 use crate::tables::english::lexicon::UNKNOWN;
 use crate::tables::english::trie::Trie;
 use crate::tables::language_model::History;
-use crate::touch::spatial::{APOSTROPHE, SPACE, SYMBOLS, symbol};
-use crate::touch::{LOST, SWAPPED, Stroke, lost};
+use crate::touch::spatial::{SPACE, SYMBOLS, symbol};
+use crate::touch::{SWAPPED, Stroke, lost};
 
 const WIDTH: usize = 40;
 /// In nats behind the best path.
@@ -179,18 +179,15 @@ impl<'a> Search<'a> {
     fn keys_in_reach(&self, path: &Path, at: usize) -> u32 {
         let room =
             |column: &Column| (column.bound - path.estimate).min(column.most_slips - path.slips);
-        // No word has a space, so that bit stands for no key.
-        let bit = |key: Option<usize>| 1 << key.unwrap_or(SPACE);
-        let mut keys = bit(self.strokes.get(at + 1).and_then(|next| next.symbol));
-        if !path.skipped {
-            let is_open = room(&self.columns[at]) >= LOST;
-            keys |= if is_open { u32::MAX } else { bit(path.last) | 1 << APOSTROPHE };
-        }
-        if let Some(stroke) = self.strokes.get(at) {
-            let room = room(&self.columns[at + 1]);
-            for (key, &cost) in stroke.costs.iter().enumerate() {
-                keys |= u32::from(cost <= room) << key;
-            }
+        let skipping = if path.skipped { f32::NEG_INFINITY } else { room(&self.columns[at]) };
+        let (stroke, next) = (self.strokes.get(at), self.strokes.get(at + 1));
+        let typing = stroke.map_or(0.0, |_| room(&self.columns[at + 1]));
+        let mut keys = 0;
+        for key in 0..SYMBOLS.len() {
+            let is_in_reach = lost(key, path.last) <= skipping
+                || stroke.is_some_and(|stroke| stroke.costs[key] <= typing)
+                || next.is_some_and(|next| next.symbol == Some(key));
+            keys |= u32::from(is_in_reach) << key;
         }
         keys
     }
