@@ -119,6 +119,24 @@ def test_a_signal_leaves_no_draft(tmp_path, stop):
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], TYPED)
 
 
+def test_a_signal_just_before_a_read_is_not_lost(tmp_path):
+    # Like such a signal, `interrupt_main` marks a handler as due, and interrupts no system call.
+    program = """
+import _thread, os, signal, threading, time, ondevice.cli
+def stop():
+    while not os.listdir():
+        time.sleep(0.01)
+    time.sleep(0.1)
+    _thread.interrupt_main(signal.SIGTERM)
+threading.Thread(target=stop).start()
+raise SystemExit(ondevice.cli.main())
+"""
+    command = [sys.executable, "-c", program, "correct", "-o", "notes.txt"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=tmp_path) as process:
+        assert process.wait(30) == 128 + signal.SIGTERM
+    assert not list(tmp_path.iterdir())
+
+
 def test_ctrl_c_while_the_command_loads(ondevice, monkeypatch):
     class Interrupting:
         def find_spec(self, *arguments):

@@ -13,6 +13,7 @@ from typing import IO, Any, BinaryIO, NoReturn
 from ondevice.files import new_file
 
 _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_WAKE_SECONDS = 0.25
 
 
 def refuse_slips(options: argparse.Namespace) -> None:
@@ -53,6 +54,12 @@ def opened(options: argparse.Namespace) -> Iterator[BinaryIO]:
         for stop in _STOPS:
             if signal.getsignal(stop) == signal.SIG_DFL:  # nohup has one ignored
                 stack.callback(signal.signal, stop, signal.signal(stop, _exit))
+        # Python handles a signal that comes just before a read only once that read ends.
+        if hasattr(signal, "SIGALRM") and signal.getsignal(signal.SIGALRM) == signal.SIG_DFL:
+            usual = signal.signal(signal.SIGALRM, lambda number, frame: None)
+            stack.callback(signal.signal, signal.SIGALRM, usual)
+            signal.setitimer(signal.ITIMER_REAL, _WAKE_SECONDS, _WAKE_SECONDS)
+            stack.callback(signal.setitimer, signal.ITIMER_REAL, 0)
         yield stack.enter_context(new_file(options.output, _source(options)))
 
 
