@@ -48,6 +48,7 @@ class CandidateSet(NamedTuple):
     changes: list[Change]
     features: Floats  # a row for each change; no columns if it is settled
     settled: Ranking | None = None  # by the first pass, so that no ranker need be asked
+    cautions: Sequence[float] = ()  # the further evidence that each change needs, in nats
 
 
 class Candidate(NamedTuple):

@@ -45,6 +45,12 @@ rankers. A recipe that fits them prints each set's cross-validated figures:
 sure_edits counts the edits with a confidence over 0.9, and sure_and_right
 those of them that are right.
 
+Held-out text and dev sets have errors that nobody marked, which make a ranker
+timid and its threshold high. With --second-reader, such as
+distilbert/distilbert-base-uncased, a word that both it and the ranker would
+change is left out of the fit and of the threshold's count of harm. The printed
+figures still count it.
+
 the budget:
 It counts training over all resumptions, and not the building of tables or the
 fitting of rankers. If the folder has lexicon/, hat-mobile gives 80% of it to
@@ -68,6 +74,7 @@ _SHAPES = {"encoders": _HAT} | dict.fromkeys(
     ("bert", "graph_layers", "beta", "combination"), _SPELLGCN
 )
 _RECIPES = _SHAPES | dict.fromkeys(("teacher", "teacher_tokens"), _SPELLGCN[1:])
+_RECIPES["second_reader"] = ("hat-mobile", "ranker")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -90,6 +97,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--init", type=Path, metavar="CHECKPOINT", help="start from these weights")
     parser.add_argument(
         "--encoders", type=int, choices=range(1, 6), help="HAT's n-gram encoders (default: 3)"
+    )
+    parser.add_argument(
+        "--second-reader",
+        metavar="NAME",
+        help="an English masked language model on the hub, or a folder",
     )
     chinese = parser.add_argument_group("SpellGCN")
     chinese.add_argument("--bert", metavar="NAME", help="a model on the hub, or a folder")

@@ -40,6 +40,8 @@ class Ranking:
     best: float
     first: int  # the index of the best
     def __init__(self, probabilities: Sequence[float], already_right: float) -> None: ...
+    def discounted(self, nats: Sequence[float]) -> Ranking:
+        """With the odds of each candidate lower by so much."""
     def safety(self, miscorrection: float) -> float: ...
     def choices(self, changes: Sequence[Change]) -> list[Choice]:
         """The best change, and its rivals for the same span."""

@@ -34,6 +34,8 @@ def launch(options: argparse.Namespace) -> None:
         raise ValueError(f"{options.teacher} holds a hat, which can't teach Chinese")
     if kind == HAT and recipe != "hat-paper" and not load_checkpoint(options.init, Hat).embeddings:
         raise ValueError(f"{options.init} is of the paper's preset: use it with hat-paper")
+    if options.second_reader and kind not in (None, HAT):
+        raise ValueError(f"--second-reader is only for English, and {options.init} holds a {kind}")
     if recipe == "dictation":
         # Imported here, so that the other recipes need no voices.
         from ondevice.training.english.dictation import dictation
@@ -70,6 +72,7 @@ def _start(recipe: Callable[[Run[Data]], None], data: Data, options: argparse.Na
         options.init,
         choose_device(options.device),
         options.encoders,
+        options.second_reader,
         BertConfig(options.bert) if options.bert else BertConfig(),
         replace(GraphConfig(), **{name: value for name, value in graph.items() if value}),
         options.teacher,

@@ -39,6 +39,7 @@ class Run(Generic[Data]):
     device: torch.device
     # Only for HAT:
     encoders: int | None
+    second_reader: str | None
     # Only for SpellGCN:
     bert: BertConfig
     graph: GraphConfig

@@ -136,7 +136,8 @@ class Study:
 
     def tallies(self, sets: Sequence[CandidateSet], rankings: Sequence[Ranking]) -> Tallies:
         choices: list[list[tuple[float, Choice]]] = [[] for _ in self.pairs]
-        for rivals, ranking in zip(sets, rankings, strict=True):
+        for rivals, ranked in zip(sets, rankings, strict=True):
+            ranking = ranked.discounted(rivals.cautions)
             if (safety := ranking.safety(self._measure.miscorrection)) >= THRESHOLDS[0]:
                 choices[rivals.text] += [
                     (safety, choice) for choice in ranking.choices(rivals.changes)
@@ -177,8 +178,8 @@ class Study:
     def sure_edits(self, cases: Cases, rankings: Sequence[Ranking]) -> Report:
         """For each set, how many edits have a confidence over SURE, and how many are right."""
         edits: dict[str, dict[tuple[int, Change], bool]] = {name: {} for name in self.names}
-        for rivals, answer, ranking in zip(cases.sets, cases.answers, rankings, strict=True):
-            if ranking.best > SURE:
+        for rivals, answer, ranked in zip(cases.sets, cases.answers, rankings, strict=True):
+            if (ranking := ranked.discounted(rivals.cautions)).best > SURE:
                 at = ranking.first
                 # The sets of neighbouring words may offer one edit.
                 edits[self.names[rivals.text]][rivals.text, rivals.changes[at]] = at == answer

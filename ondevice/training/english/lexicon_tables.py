@@ -27,10 +27,11 @@ from ondevice.core.english import (
 from ondevice.core.tables import ZIPF_STEP
 from ondevice.files import read_lines
 from ondevice.training.english import keyboard
-from ondevice.training.english.confusions import confusion_tables
+from ondevice.training.english.confusions import COMMON_WORDS, confusion_tables
 from ondevice.training.english.corpus import Corpus
 from ondevice.training.english.error_rules import fit_rules
 from ondevice.training.english.folder import Entry, is_word
+from ondevice.training.english.respelling import Respeller
 from ondevice.training.folder import Pair
 from ondevice.training.packing import quantise, word_cells
 
@@ -63,7 +64,7 @@ FOREIGN_LANGUAGES = [
     "tr",
     "vi",
 ]
-THUMB_PAIRS = 30_000
+THUMB_PAIRS, WORDS_BY_EAR = 30_000, 40_000
 
 
 @cache
@@ -126,7 +127,7 @@ def lexicon_tables(
         "lexicon.web": word_cells(_zipf_steps(web, WEB_ZIPF), np.uint16),
         "lexicon.foreign": word_cells(_zipf_steps(_foreign_frequencies(), FOREIGN_ZIPF), np.uint16),
         **misspelling_table(words, listed, chain(*misspellings, run_together)),
-        **fit_rules([*misspellings, _thumb_pairs(corpus)]),
+        **fit_rules([*misspellings, _thumb_pairs(corpus), _pairs_by_ear(corpus, words)]),
         **confusion_tables({}, {}, 0),
     }
 
@@ -182,3 +183,11 @@ def _thumb_pairs(corpus: Corpus) -> list[Pair]:
     rng = Random(0)
     words = rng.choices(corpus.types, np.sqrt(corpus.frequencies).tolist(), k=THUMB_PAIRS)
     return [(keyboard.slip(word, rng), word) for word in words if is_word(word)]
+
+
+def _pairs_by_ear(corpus: Corpus, words: Sequence[str]) -> list[Pair]:
+    rng, common = Random(0), words[:COMMON_WORDS]
+    weights = np.bincount(corpus.numbers(words), corpus.frequencies, len(words))[: len(common)]
+    respeller = Respeller(common)
+    drawn = rng.choices(common, np.sqrt(weights).tolist(), k=WORDS_BY_EAR)
+    return [(typed, word) for word in drawn if (typed := respeller.respell(word, rng)) != word]

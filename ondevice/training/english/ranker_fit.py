@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import compress
 
 from ondevice.core import segment
 from ondevice.core.english import MISCORRECTION, Proposer, american
@@ -12,7 +14,8 @@ from ondevice.evaluation import english
 from ondevice.records import CandidateSet, Change, HatNetwork
 from ondevice.results import splice
 from ondevice.training.english.alignment import align
-from ondevice.training.english.ranker_sets import EDITED, EVERYDAY
+from ondevice.training.english.ranker_sets import CHAT, EDITED, EVERYDAY
+from ondevice.training.english.second_reader import SecondReader
 from ondevice.training.folder import Pair
 from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED, Fitting
 from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study, Tallies
@@ -23,10 +26,13 @@ MEASURE = Measure(
     english.tally, english.figures, lambda c: c["fixed"] - DAMAGE * c["broken"], MISCORRECTION
 )
 # The typing threshold may change so many of the sentences of each kind of right text, in percent.
-# Those of the longer kind hold some errors of their own.
-MOST_CHANGED = {EVERYDAY: 0.35, EDITED: 1.1}
+# Without a second reader, their own errors count too.
+MOST_CHANGED = {EVERYDAY: 0.35, EDITED: 0.75}
 ENOUGH_RIGHT_LINES = 1000
 LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 0.6, 0.9
+# A word may be an unmarked error if the first pass finds a change so likely, and the second reader
+# favours that by so many nats.
+WORTH_READING, SUSPECT = 0.15, 7.0
 _COUNTED = re.compile(r"\d+[a-z]{5,}")
 
 
@@ -69,8 +75,30 @@ class EnglishStudy(Study):
 class TypingStudy(EnglishStudy):
     fitting = Fitting(most_steps=4000, weight_decay=0.15, sites=768)
 
+    def __init__(self, proposer: Proposer, sets: Mapping[str, FitSet]) -> None:
+        super().__init__(proposer, sets)
+        self._suspects = set[tuple[int, int]]()  # the text and the start of each
+
+    def proofread(self, reader: SecondReader, first: Sequence[Ranking]) -> None:
+        """Set aside the likely errors that people's own text has, and that nobody marked.
+
+        A word with a capital stays, as the reader takes any rare name for a commoner one.
+        """
+        asked = {}
+        for rivals, answer, ranking in zip(*self.proposed[:2], first, strict=True):
+            name, (source, _) = self.names[rivals.text], self.pairs[rivals.text]
+            is_found = name in (EVERYDAY, EDITED, CHAT) or not name.startswith("(")
+            if is_found and answer == ALREADY_RIGHT and ranking.best > WORTH_READING:
+                change = rivals.changes[ranking.first]
+                if source[max(change.start, 1) : change.end].islower():
+                    asked[rivals.text, rivals.start] = source, change
+        gains = reader.gains(list(asked.values()))
+        self._suspects = set(compress(asked, gains > SUSPECT))
+
     def _teaches(self, rivals: CandidateSet, answer: int) -> bool:
         """Beside real errors, a word that no table knows is likely one more, left unmarked."""
+        if (rivals.text, rivals.start) in self._suspects:
+            return False
         source, target = self.pairs[rivals.text]
         if answer != ALREADY_RIGHT or source == target or self.names[rivals.text].startswith("("):
             return True
@@ -85,22 +113,28 @@ class TypingStudy(EnglishStudy):
         if min(map(self.names.count, MOST_CHANGED)) < ENOUGH_RIGHT_LINES:
             return super().best_threshold(tallies)
 
+        doubted = {text for text, _ in self._suspects}
+
         def is_harmless(threshold: float) -> bool:
-            limits = MOST_CHANGED.items()
-            return all(
-                self.figures(tallies[threshold], name)["fpr"] <= most for name, most in limits
-            )
+            sure = [Counter() if i in doubted else c for i, c in enumerate(tallies[threshold])]
+            return all(self.figures(sure, n)["fpr"] <= most for n, most in MOST_CHANGED.items())
 
         allowed = (t for t in tallies if LOWEST_THRESHOLD <= t <= HIGHEST_THRESHOLD)
         return next(filter(is_harmless, allowed), HIGHEST_THRESHOLD)
 
 
 def fit_rankers(
-    proposer: Proposer, network: HatNetwork, sets: Mapping[str, FitSet], speech: list[Pair]
+    proposer: Proposer,
+    network: HatNetwork,
+    sets: Mapping[str, FitSet],
+    speech: list[Pair],
+    reader: SecondReader | None,
 ) -> Fitted:
     study = TypingStudy(proposer, sets)
-    screen = study.fit("screen", study.proposed)
-    cases = study.rescore(network, study.cross_validate(study.proposed))
+    first = study.cross_validate(study.proposed)
+    if reader:
+        study.proofread(reader, first)
+    screen, cases = study.fit("screen", study.proposed), study.rescore(network, first)
     fitted = study.conclude(cases, proposer.both_passes(network, screen, "screen"), speech, {})
     return fitted._replace(arrays=screen | fitted.arrays)
 

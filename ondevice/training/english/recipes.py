@@ -31,9 +31,10 @@ from ondevice.training.english.pronouncer_fit import fit_pronouncer
 from ondevice.training.english.ranker_fit import fit_rankers
 from ondevice.training.english.ranker_sets import SPEECH, fit_sets, typed_dev
 from ondevice.training.english.recorded_errors import without_held_out
+from ondevice.training.english.second_reader import SecondReader
 from ondevice.training.english.speech_fit import fit_speech
 from ondevice.training.english.word_ngrams import add_ngrams
-from ondevice.training.english.word_task import WordTask
+from ondevice.training.english.word_task import RESUMED_RATE, WordTask
 from ondevice.training.folder import Pair, is_held_out
 from ondevice.training.loop import process_rank, restore_weights, train
 from ondevice.training.run import CHECKPOINT, Run
@@ -56,6 +57,7 @@ def hat_mobile(run: Run[EnglishFolder]) -> None:
     """Tables, word vectors, HAT and the rankers: a whole bundle."""
     data = run.data
     require_replaceable(run.folder / "bundle")
+    _reader(run)  # so that a wrong name is told before the training
     text = cache(lambda: table_sets.read_text(data))
     corpus = Corpus.load(run.prepare("corpus.safetensors", lambda: text()[0].to_bytes()))
     lexicon = load_file(run.prepare("lexicon.safetensors", lambda: save(text()[1])))
@@ -73,6 +75,8 @@ def hat_mobile(run: Run[EnglishFolder]) -> None:
         budget = run.budget.share(1 - share)
         if not (run.folder / STATE).exists():
             words = WordTask(context, hat.words, corpus, Proposer(half))
+            if run.init:
+                words.rate = RESUMED_RATE
             train(words, run.budget.share(share), run.seed, run.folder / WORDS_STATE)
         elif (run.folder / WORDS_STATE).exists():
             restore_weights(run.folder / WORDS_STATE, context)
@@ -99,7 +103,7 @@ def hat_mobile(run: Run[EnglishFolder]) -> None:
     if process_rank() == 0:
         save_checkpoint(hat, run.folder / CHECKPOINT)
         write_bytes(run.folder / WHOLE_TABLES, save(complete(ngrams)))
-        make_bundle(data, run.folder / CHECKPOINT, run.folder / WHOLE_TABLES, run.folder / "bundle")
+        make_bundle(run, run.folder / CHECKPOINT, run.folder / WHOLE_TABLES)
 
 
 def hat_paper(run: Run[EnglishFolder]) -> None:
@@ -126,7 +130,7 @@ def ranker(run: Run[EnglishFolder]) -> None:
     require_replaceable(run.folder / "bundle")
     tables = run.prepare(TABLES, lambda: save(built_in_tables("en")))
     if process_rank() == 0:
-        make_bundle(run.data, run.init, tables, run.folder / "bundle")
+        make_bundle(run, run.init, tables)
 
 
 def speech(run: Run[EnglishFolder]) -> None:
@@ -141,15 +145,15 @@ def speech(run: Run[EnglishFolder]) -> None:
     rewrite_built_in(run.data, tables, NOTICE, fit, custom, run.folder / "bundle")
 
 
-def make_bundle(data: EnglishFolder, checkpoint: Path, tables: Path, out: Path) -> None:
-    proposer = Proposer(tables)
+def make_bundle(run: Run[EnglishFolder], checkpoint: Path, tables: Path) -> None:
+    data, proposer, reader = run.data, Proposer(tables), _reader(run)
 
     def fit(folder: Path) -> Fitted:
         typing = Proposer(without_held_out(data, load_file(tables)))
         network, sets = OnnxNetwork(folder), fit_sets(data, typing)
         if not data.has_enough_transcripts():
-            return fit_rankers(typing, network, sets, data.dev.get(SPEECH, []))
-        typed = fit_rankers(typing, network, sets, [])
+            return fit_rankers(typing, network, sets, data.dev.get(SPEECH, []), reader)
+        typed = fit_rankers(typing, network, sets, [], reader)
         heard = fit_speech(data, proposer, network, Pronouncer(fit_pronouncer()))
         return Fitted(
             typed.arrays | heard.arrays,
@@ -157,7 +161,12 @@ def make_bundle(data: EnglishFolder, checkpoint: Path, tables: Path, out: Path) 
             typed.report | heard.report,
         )
 
-    write_bundle(data, checkpoint, tables, NOTICE, fit, lambda: fit_vocabulary(data, proposer), out)
+    custom = partial(fit_vocabulary, data, proposer)
+    write_bundle(data, checkpoint, tables, NOTICE, fit, custom, run.folder / "bundle")
+
+
+def _reader(run: Run[EnglishFolder]) -> SecondReader | None:
+    return SecondReader(run.second_reader) if run.second_reader else None
 
 
 def _mobile_model(run: Run[EnglishFolder], corpus: Corpus, lexicon: Lexicon) -> Hat:

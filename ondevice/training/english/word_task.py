@@ -31,6 +31,7 @@ NORMAL_WEIGHT = 0.05
 UNPUNCTUATED_SHARE = 0.15
 CUT_SHORT_SHARE = 0.08  # for each side: typing stops, or the window ends
 GARBLED_SHARE = 0.03
+RESUMED_RATE = 1e-3  # for trained weights, which the first rate would shake loose
 
 
 class WordTask:

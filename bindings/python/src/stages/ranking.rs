@@ -14,10 +14,22 @@ use super::arrays::{Arrays, array, tensor};
 use crate::calls::{released, signals};
 use crate::convert::{self, Confidences, Offsets, Points, Text, borrowed, raise, record};
 
+/// A set, and the caution that each of its changes needs.
+type Cautioned = (CandidateSet, Vec<f64>);
+
+pub fn cautioned<P: Proposer>(
+    proposer: &P,
+    sentence: &P::Sentence<'_>,
+    sets: Vec<CandidateSet>,
+) -> Vec<Cautioned> {
+    let cautions = Vec::from_iter(sets.iter().map(|set| proposer.cautions(sentence, &set.changes)));
+    sets.into_iter().zip(cautions).collect()
+}
+
 /// Any of the core's proposers.
 trait Staged: Send + Sync {
     fn schema(&self, source: Source) -> Schema<'static>;
-    fn sets(&self, texts: &[&str], request: &Request) -> Result<Vec<Vec<CandidateSet>>>;
+    fn sets(&self, texts: &[&str], request: &Request) -> Result<Vec<Vec<Cautioned>>>;
 }
 
 impl<P: Proposer> Staged for P {
@@ -25,8 +37,10 @@ impl<P: Proposer> Staged for P {
         Proposer::schema(self, source)
     }
 
-    fn sets(&self, texts: &[&str], request: &Request) -> Result<Vec<Vec<CandidateSet>>> {
-        self.each_sentence(texts, request, |sentence| self.propose(sentence, request))
+    fn sets(&self, texts: &[&str], request: &Request) -> Result<Vec<Vec<Cautioned>>> {
+        self.each_sentence(texts, request, |sentence| {
+            Ok(cautioned(self, sentence, self.propose(sentence, request)?))
+        })
     }
 }
 
@@ -67,17 +81,23 @@ pub fn change<'py>(
 pub fn candidate_sets<'py>(
     py: Python<'py>,
     texts: &[Text],
-    found: Vec<Vec<CandidateSet>>,
+    found: Vec<Vec<Cautioned>>,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let mut records = Vec::new();
     for (index, (text, sets)) in texts.iter().zip(found).enumerate() {
         let offsets = Offsets::new(text);
-        for CandidateSet { token, changes, features, settled } in sets {
+        for (CandidateSet { token, changes, features, settled }, cautions) in sets {
             let features = array(py, &[changes.len(), features.len() / changes.len()], features)?;
             let changes = changes.into_iter().map(|made| change(py, &offsets, made));
             let changes = changes.collect::<PyResult<Vec<_>>>()?;
-            let fields =
-                (index, offsets.point(token.start), changes, features, settled.map(Ranking));
+            let fields = (
+                index,
+                offsets.point(token.start),
+                changes,
+                features,
+                settled.map(Ranking),
+                cautions,
+            );
             records.push(record(py, "CandidateSet", fields)?);
         }
     }
@@ -199,6 +219,12 @@ impl Ranking {
     #[getter]
     fn first(&self) -> usize {
         ondevice_core::network::dense::argmax(&self.0.probabilities)
+    }
+
+    fn discounted(&self, nats: Vec<f64>) -> Self {
+        let mut ranking = self.0.clone();
+        ranking.discount(nats);
+        Self(ranking)
     }
 
     fn safety(&self, miscorrection: f64) -> f64 {

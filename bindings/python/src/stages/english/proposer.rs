@@ -25,7 +25,7 @@ use crate::calls::{released, signals};
 use crate::convert::{self, Offsets, Text, borrowed, raise, record};
 use crate::stages::arrays::{Arrays, array};
 use crate::stages::hat::from_python;
-use crate::stages::ranking::{Ranking, Stages, Touch, candidate_sets, change};
+use crate::stages::ranking::{Ranking, Stages, Touch, candidate_sets, cautioned, change};
 
 #[pyclass(frozen, module = "ondevice.core.english")]
 pub struct Proposer {
@@ -165,7 +165,7 @@ impl Proposer {
                 ));
             }
             let own = rankings.by_ref().take(draft.sets.len()).collect();
-            draft.rescore(&hat, own)
+            Ok(cautioned(&self.pass, sentence, draft.rescore(&hat, own)?))
         };
         candidate_sets(
             py,
