@@ -39,12 +39,6 @@ def curve(
     return np.array(points)
 
 
-def without_context(cases: Cases) -> Cases:
-    kept = [column for column, name in enumerate(cases.columns) if not name.startswith(CONTEXT)]
-    sets = [rivals._replace(features=rivals.features[:, kept]) for rivals in cases.sets]
-    return Cases(sets, cases.answers, [cases.columns[column] for column in kept])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -59,7 +53,8 @@ def main() -> None:
     network = OnnxNetwork(bundle.folder, graph_suffix(bundle))
     study = TypingStudy(proposer, fit_sets(EnglishFolder(options.data), proposer))
     screened = study.cross_validate(study.proposed)
-    bare, cases = without_context(study.proposed), study.rescore(network, screened)
+    bare = study.proposed.with_columns(lambda name: not name.startswith(CONTEXT))
+    cases = study.rescore(network, screened)
     curves = {
         "no part of HAT": curve(study, bare, study.cross_validate(bare), options.sets),
         "its word context": curve(study, study.proposed, screened, options.sets),

@@ -53,7 +53,7 @@ figures still count it.
 
 the budget:
 It counts training over all resumptions, and not the building of tables or the
-fitting of rankers. If the folder has lexicon/, hat-mobile gives 80% of it to
+fitting of rankers. If the folder has lexicon/, hat-mobile gives 60% of it to
 the word context, and otherwise keeps the built-in one. The learning rate falls
 over the last 40%. With --minutes that follows the clock, so only a run with
 --steps alone repeats bit for bit. bfloat16 is used where it is faster.

@@ -53,6 +53,11 @@ class Cases(NamedTuple):
     answers: list[int]  # as `fit_ranker` takes them
     columns: list[str]  # the names of the features
 
+    def with_columns(self, is_kept: Callable[[str], bool]) -> "Cases":
+        kept = [column for column, name in enumerate(self.columns) if is_kept(name)]
+        sets = [s if s.settled else s._replace(features=s.features[:, kept]) for s in self.sets]
+        return Cases(sets, self.answers, [self.columns[column] for column in kept])
+
 
 class Fitted(NamedTuple):
     arrays: Arrays
@@ -199,7 +204,7 @@ class Study:
         if speech:
             heard = Study({"speech": FitSet(speech, 1.0)}, self._measure, "asr")
             sets = heard.candidates(stages)
-            ranked = rank(Ranker(arrays, "asr" if asr else "ranker"), sets)
+            ranked = rank(stages.ranker(arrays, "asr" if asr else "ranker", "asr"), sets)
             tallies = heard.tallies(sets, ranked)
             thresholds["asr"] = heard.best_threshold(tallies)
             report["speech"] = heard.figures(tallies[thresholds["asr"]], "speech")

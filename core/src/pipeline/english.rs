@@ -11,7 +11,7 @@ use crate::apply::english::Writer;
 use crate::network::hat::Hat;
 use crate::propose::english::custom::Matcher;
 use crate::propose::english::rescore::rescore;
-use crate::propose::english::{Context, Entries, Generator, Rivals, propose};
+use crate::propose::english::{Context, Entries, Generator, Rivals, Scored, propose};
 use crate::propose::{Change, by_token};
 use crate::rank::features::{Schema, english, english_custom, hat, speech};
 use crate::rank::{CandidateSet, Ranker, Ranking, caution};
@@ -130,7 +130,9 @@ impl Draft<'_> {
         }
         let comparisons = rescore(hat, &self.context, &mut doubted, &open)?;
         for ((set, comparisons), first_pass) in doubted.iter().zip(comparisons).zip(first_pass) {
-            let rescored = hat::Rescored { comparisons, first_pass };
+            let gain = |c: &Scored| self.context.neighbours_gain(c.tokens(), &c.candidate.words);
+            let neighbours_gains = set.candidates.iter().map(gain).collect();
+            let rescored = hat::Rescored { comparisons, first_pass, neighbours_gains };
             found.push(self.spell_out(set, self.features(set, Some(&rescored)), None));
         }
         Ok(found)

@@ -33,6 +33,11 @@ LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 0.6, 0.9
 # A word may be an unmarked error if the first pass finds a change so likely, and the second reader
 # favours that by so many nats.
 WORTH_READING, SUSPECT = 0.15, 7.0
+# How the names of the second pass's features begin. It has too few cases to learn the rest anew.
+RESCORED = (
+    *("hat_", "first_pass_", "old_is_listed", "others_mended", "tapped"),
+    *("is_word", "only_apostrophe", "same_root"),
+)
 _COUNTED = re.compile(r"\d+[a-z]{5,}")
 
 
@@ -54,7 +59,8 @@ class EnglishStudy(Study):
             own = first[bisect_left(owners, start) : bisect_left(owners, start + len(texts))]
             found = self._proposer.rescore(texts, self.source, network, own, touch)
             sets += [rivals._replace(text=start + rivals.text) for rivals in found]
-        return self._cases(sets, self._proposer.rescored_features())
+        cases = self._cases(sets, self._proposer.rescored_features())
+        return cases.with_columns(lambda name: name.startswith(RESCORED))
 
     def _cases(self, sets: list[CandidateSet], columns: list[str]) -> Cases:
         return Cases(sets, list(map(self._answer, sets)), columns)

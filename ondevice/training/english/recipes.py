@@ -42,7 +42,7 @@ from ondevice.training.study import Fitted
 
 NOTICE = Path(__file__).with_name("NOTICE.txt")
 WORD_VECTORS = 20_000
-WORD_BUDGET_SHARE = 0.8
+WORD_BUDGET_SHARE = 0.6
 WORDS_STATE, WHOLE_TABLES = "words.safetensors", "whole-tables.safetensors"
 # The model and the budget of a run folder of version 1.
 FIRST_VECTORS, FIRST_BUDGET_SHARE = 16_000, 0.55

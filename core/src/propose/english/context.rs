@@ -125,6 +125,10 @@ impl<'a> Context<'a> {
         self.expectations.word_fit(self, tokens, new)
     }
 
+    pub fn neighbours_gain(&self, tokens: Range<usize>, new: &[Id]) -> [f64; 2] {
+        self.expectations.neighbours_gain(self, tokens, new)
+    }
+
     /// Whether the gain of [`Self::fit`] among the guessed words may pass `least`. It is far faster.
     pub fn may_gain(&self, tokens: Range<usize>, new: &[Id], least: f64) -> bool {
         if tokens.clone().any(|at| self.is_mended(at) || self.words[at].rarity > 0.0) {

@@ -30,21 +30,9 @@ impl Expectations {
     pub fn word_fit(&self, context: &Context, tokens: Range<usize>, new: &[Id]) -> WordFit {
         let tables = context.tables;
         let Some(model) = &tables.word_context else { return WordFit::default() };
-        let guessed = |at: usize| model.row(context.guessed.ids[at], context.guess(at));
-        let among_neighbours = |words: &mut dyn Iterator<Item = Row>| {
-            let before = (1..=REACH).rev().map(|back| tokens.start.checked_sub(back));
-            let after =
-                (tokens.end..).take(REACH).map(|at| (at < context.words.len()).then_some(at));
-            let row = |at: Option<usize>| at.map_or(NOTHING, guessed);
-            self.total_fit(
-                model,
-                &Vec::from_iter(before.map(row).chain(words).chain(after.map(row))),
-            )
-        };
-        let typed = |at: usize| model.row(context.typed.ids[at], context.sentence.key(at));
-        let old_fit = among_neighbours(&mut tokens.clone().map(typed));
-        let new_fit =
-            among_neighbours(&mut new.iter().map(|&id| model.row(id, tables.lexicon.word(id))));
+        let [old_fit, new_fit] = in_place(model, context, &tokens, new, REACH).map(|rows| {
+            rows.windows(2 * REACH + 1).map(|window| self.fit(model, window)).sum::<f64>()
+        });
         let old_prior: f64 = tokens.clone().map(|at| context.prior(at)).sum();
         let new_prior: f64 = new.iter().map(|&id| tables.language_model.unigram(id)).sum();
         WordFit {
@@ -54,20 +42,55 @@ impl Expectations {
         }
     }
 
-    /// Of all but the [`REACH`] rows at either end.
-    fn total_fit(&self, model: &WordContext, rows: &[Row]) -> f64 {
-        let mut known = self.0.borrow_mut();
-        let fit = |window: &[Row]| {
-            let neighbours = std::array::from_fn(|at| window[at + usize::from(at >= REACH)]);
-            let recent = known.iter().rev().take(MOST_RECENT).find(|(key, _)| *key == neighbours);
-            if let Some((_, expected)) = recent {
-                return model.fit(expected, window[REACH]);
-            }
-            let expected = model.expect(&neighbours);
-            let fit = model.fit(&expected, window[REACH]);
-            known.push((neighbours, expected));
-            fit
-        };
-        rows.windows(2 * REACH + 1).map(fit).sum()
+    /// By how much better the two words beside `new` fit than beside the typed ones, and the next two.
+    pub fn neighbours_gain(&self, context: &Context, tokens: Range<usize>, new: &[Id]) -> [f64; 2] {
+        let Some(model) = &context.tables.word_context else { return [0.0; 2] };
+        let [old, new] = in_place(model, context, &tokens, new, REACH + 2);
+        [1, 2].map(|distance| {
+            // The sentence's opening mark is never predicted.
+            let sides = [tokens.start > distance, tokens.end + distance <= context.words.len()];
+            let fit = |rows: &[Row]| {
+                let starts = [2 - distance, rows.len() - 2 * REACH - 3 + distance];
+                let present = starts.into_iter().zip(sides).filter(|&(_, is_there)| is_there);
+                present.map(|(at, _)| self.fit(model, &rows[at..=at + 2 * REACH])).sum::<f64>()
+            };
+            fit(&new) - fit(&old)
+        })
     }
+
+    /// Of the row in the middle.
+    fn fit(&self, model: &WordContext, window: &[Row]) -> f64 {
+        let mut known = self.0.borrow_mut();
+        let neighbours = std::array::from_fn(|at| window[at + usize::from(at >= REACH)]);
+        let recent = known.iter().rev().take(MOST_RECENT).find(|(key, _)| *key == neighbours);
+        if let Some((_, expected)) = recent {
+            return model.fit(expected, window[REACH]);
+        }
+        let expected = model.expect(&neighbours);
+        let fit = model.fit(&expected, window[REACH]);
+        known.push((neighbours, expected));
+        fit
+    }
+}
+
+/// The rows of the typed tokens, and those of `new`, each with so many guessed words on either side.
+fn in_place(
+    model: &WordContext,
+    context: &Context,
+    tokens: &Range<usize>,
+    new: &[Id],
+    reach: usize,
+) -> [Vec<Row>; 2] {
+    let guessed = |at: Option<usize>| match at.filter(|&at| at < context.words.len()) {
+        Some(at) => model.row(context.guessed.ids[at], context.guess(at)),
+        None => NOTHING,
+    };
+    let before = (1..=reach).rev().map(|back| guessed(tokens.start.checked_sub(back)));
+    let after = (tokens.end..tokens.end + reach).map(|at| guessed(Some(at)));
+    let old = tokens.clone().map(|at| model.row(context.typed.ids[at], context.sentence.key(at)));
+    let new = new.iter().map(|&id| model.row(id, context.tables.lexicon.word(id)));
+    [
+        before.clone().chain(old).chain(after.clone()).collect(),
+        before.chain(new).chain(after).collect(),
+    ]
 }

@@ -13,6 +13,8 @@ const LEAST_PROBABILITY: f64 = 0.002;
 pub struct Rescored {
     pub comparisons: Vec<Comparison>,
     pub first_pass: Ranking,
+    /// By the word context, for the words at a distance of one and of two.
+    pub neighbours_gains: Vec<[f64; 2]>,
 }
 
 /// Of a token's candidates, and the index of one.
@@ -28,6 +30,8 @@ const FEATURES: &[Feature] = &[
     ("hat_lead_writing", |set, at| gain_lead(set, at, |opinion| opinion.writing)),
     ("hat_lead_verdict", |set, at| gain_lead(set, at, |opinion| opinion.verdict)),
     ("hat_lead_fit", |set, at| gain_lead(set, at, |opinion| opinion.fit)),
+    ("hat_beside_gain", |set, at| limit(set.neighbours_gains[at][0])),
+    ("hat_further_gain", |set, at| limit(set.neighbours_gains[at][1])),
     ("first_pass_new", |set, at| log(*set.first_pass.probabilities.get(at).unwrap_or(&0.0))),
     ("first_pass_old", |set, _| log(set.first_pass.already_right)),
 ];
