@@ -3,15 +3,15 @@
 //! It walks a trie of the words, one stroke at a time, and lets a tap be lost, extra, swapped or on
 //! another key. The space bar is a key like the rest, so run-ons and splits need no rule.
 
-use fst::raw::{CompiledAddr, Fst, Node, Transition};
+use arrayvec::ArrayVec;
 
 use super::Words;
 use crate::tables::Id;
 use crate::tables::english::Tables;
 use crate::tables::english::lexicon::UNKNOWN;
-use crate::tables::english::trie::Trie;
+use crate::tables::english::trie::{NUMBER_BITS, Node, Trie};
 use crate::tables::language_model::History;
-use crate::touch::spatial::{SPACE, SYMBOLS, symbol};
+use crate::touch::spatial::SPACE;
 use crate::touch::{SWAPPED, Stroke, lost};
 
 const WIDTH: usize = 40;
@@ -19,8 +19,6 @@ const WIDTH: usize = 40;
 const BEAM: f32 = 11.0;
 /// About that of the commonest word, for a path that has no letter of its next.
 const OPENING_COST: f32 = 3.0;
-/// Above these bits, a word's number tells its trie. The lexicon's is the first.
-const NUMBER_BITS: u32 = 24;
 
 /// The user's words, each of which has this cost by the language model.
 #[derive(Default)]
@@ -30,6 +28,8 @@ pub struct Custom<'a> {
 }
 
 /// Its index in [`Custom::tries`] and its number there, unless it is a word of the lexicon.
+///
+/// The high bits of a word's number tell its trie, of which the lexicon's is the first.
 pub fn custom_word(word: Id) -> Option<(usize, usize)> {
     let trie = (word >> NUMBER_BITS).checked_sub(1)?;
     Some((trie as usize, (word & ((1 << NUMBER_BITS) - 1)) as usize))
@@ -47,23 +47,22 @@ pub enum Slips {
 #[derive(Clone, Copy, Default)]
 struct Path {
     /// The index of its finished words.
-    phrase: usize,
-    node: CompiledAddr,
-    commonest: Id,
+    phrase: u32,
+    node: u32,
+    trie: u8,
     letters: u8,
-    last: Option<usize>,
+    last: u8,
+    /// Its last key made no stroke.
+    skipped: bool,
     /// Of its slips and its finished words.
     cost: f32,
-    /// With that of the commonest word.
+    /// With that of the likeliest word that it may become.
     estimate: f32,
     /// Of its slips alone.
     slips: f32,
-    /// Its last key made no stroke.
-    skipped: bool,
 }
 
 /// The paths that have read so many strokes.
-#[derive(Clone)]
 struct Column {
     paths: Vec<Path>,
     bound: f32,
@@ -71,36 +70,59 @@ struct Column {
 }
 
 impl Column {
-    fn offer(&mut self, path: Path) {
-        if path.estimate <= self.bound && path.slips <= self.most_slips {
-            self.bound = self.bound.min(path.estimate + BEAM);
-            self.paths.push(path);
+    /// Takes a path with one more slip, if that is within the beam.
+    #[inline(always)]
+    fn offer(&mut self, path: Path, slip: f32, skipped: bool) {
+        let (estimate, slips) = (path.estimate + slip, path.slips + slip);
+        if estimate <= self.bound && slips <= self.most_slips {
+            self.bound = self.bound.min(estimate + BEAM);
+            self.paths.push(Path { cost: path.cost + slip, estimate, slips, skipped, ..path });
         }
     }
 
-    /// The best way to each state, for the best states.
-    fn prune(&mut self) {
-        self.paths.retain(|path| path.estimate <= self.bound);
-        let state = |path: &Path| (path.phrase, path.commonest, path.letters);
-        self.paths.sort_unstable_by(|a, b| state(a).cmp(&state(b)).then(a.cost.total_cmp(&b.cost)));
-        self.paths.dedup_by_key(|path| state(path));
-        // With the best first, the next column's bound is tight from the start.
-        self.paths.sort_by(|a, b| a.estimate.total_cmp(&b.estimate));
-        if self.paths.len() > WIDTH {
-            self.bound = self.paths[WIDTH].estimate;
-            self.paths.truncate(WIDTH);
+    /// Moves the best way to each of the best states into `kept`. With the best first, the next
+    /// column's bound is tight from the start.
+    fn prune(&mut self, kept: &mut Vec<Path>, order: &mut Vec<u64>) {
+        let within = self.paths.iter().zip(0..).filter(|(path, _)| path.estimate <= self.bound);
+        order.clear();
+        // The bits of a positive number are in its order.
+        order.extend(within.map(|(path, at)| u64::from(path.estimate.to_bits()) << 32 | at));
+        order.sort_unstable();
+        let mut states = ArrayVec::<_, WIDTH>::new();
+        kept.clear();
+        for path in order.iter().map(|&key| self.paths[key as u32 as usize]) {
+            let state =
+                u64::from(path.phrase) << 40 | u64::from(path.trie) << 32 | u64::from(path.node);
+            if states.contains(&state) {
+                continue;
+            } else if states.try_push(state).is_err() {
+                self.bound = path.estimate;
+                break;
+            }
+            kept.push(path);
         }
+        std::mem::swap(&mut self.paths, kept);
     }
+}
+
+/// Some finished words.
+#[derive(Default)]
+struct Phrase {
+    words: Words,
+    history: History,
+    /// The language model's, of the last word.
+    cost: f32,
 }
 
 pub struct Search<'a> {
     tables: &'a Tables,
     custom: &'a Custom<'a>,
-    strokes: &'a [Stroke],
     only_spaces: bool,
-    /// With the language model's history and cost.
-    phrases: Vec<(Words, History, f32)>,
-    columns: Vec<Column>,
+    phrases: Vec<Phrase>,
+    /// For each phrase, the one before it and its last word.
+    origins: Vec<(u32, Id)>,
+    /// For the strokes read so far, and for one and two more.
+    columns: [Column; 3],
 }
 
 impl<'a> Search<'a> {
@@ -109,185 +131,124 @@ impl<'a> Search<'a> {
     pub fn run(
         tables: &'a Tables,
         custom: &'a Custom<'a>,
-        strokes: &'a [Stroke],
+        strokes: &[Stroke],
         slips: Slips,
     ) -> Vec<(Words, f32)> {
         let only_spaces = matches!(slips, Slips::OfSpaces);
         let most_slips = if let Slips::UpTo(cost) = slips { cost } else { f32::INFINITY };
-        let columns =
-            vec![Column { paths: Vec::new(), bound: f32::INFINITY, most_slips }; strokes.len() + 1];
-        let phrases = vec![(Words::new(), History::default(), 0.0)];
-        let mut search = Self { tables, custom, strokes, only_spaces, phrases, columns };
-        search.open(0, Path::default());
-        let mut found = Vec::new();
+        let room = || Vec::with_capacity(if only_spaces { 0 } else { 4 * WIDTH });
+        let columns = [(); 3].map(|()| Column { paths: room(), bound: f32::INFINITY, most_slips });
+        let (phrases, origins) = (vec![Phrase::default()], vec![(u32::MAX, 0)]);
+        let mut search = Self { tables, custom, only_spaces, phrases, origins, columns };
+        search.open(0, Path::default(), 0.0, false);
+        let (mut found, mut spare, mut order) = (Vec::new(), room(), Vec::new());
         for at in 0..=strokes.len() {
-            search.columns[at].prune();
+            search.columns[0].prune(&mut spare, &mut order);
             // The column grows as keys are skipped.
             let mut index = 0;
-            while let Some(&path) = search.columns[at].paths.get(index) {
-                search.extend(path, at);
+            while let Some(&path) = search.columns[0].paths.get(index) {
+                let node = search.trie(&path).node(path.node);
+                search.extend(path, node, &strokes[at..]);
                 if at == strokes.len() {
-                    let finished = search.finish(&path, &search.node(&path), false);
-                    found.extend(finished);
+                    found.extend(search.finish(&path, node, false));
                 }
                 index += 1;
             }
+            search.columns[0].paths.clear();
+            search.columns[0].bound = f32::INFINITY;
+            search.columns.rotate_left(1);
         }
-        found.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        found.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         found.dedup_by_key(|(phrase, _)| *phrase);
         found.sort_by(|a, b| a.1.total_cmp(&b.1));
-        found.into_iter().map(|(phrase, cost)| (search.phrases[phrase].0.clone(), cost)).collect()
+        let words = |phrase: u32| search.phrases[phrase as usize].words.clone();
+        found.into_iter().map(|(phrase, cost)| (words(phrase), cost)).collect()
     }
 
-    /// Offers every path that is one step on from one that has read `at` strokes.
-    fn extend(&mut self, path: Path, at: usize) {
-        let (node, stroke) = (self.node(&path), self.strokes.get(at));
-        if let Some(stroke) =
-            stroke.filter(|stroke| !self.only_spaces || stroke.symbol == Some(SPACE))
-        {
-            self.columns[at + 1].offer(path.after(stroke.extra, false));
-        }
-        if let Some(stroke) = stroke
-            && path.estimate + lost(SPACE, None) <= self.columns[at].bound + BEAM / 2.0
-            && let Some((phrase, cost)) = self.finish(&path, &node, true)
-        {
-            let finished = Path { phrase, cost, ..path };
-            self.open(at, finished.after(lost(SPACE, None), true));
-            if !self.only_spaces && stroke.symbol != Some(SPACE) {
-                self.open(at + 1, finished.after(stroke.costs[SPACE], false));
+    /// Offers every path that is one step on from one that has yet to read `unread`.
+    fn extend(&mut self, path: Path, node: Node, unread: &[Stroke]) {
+        let (trie, stroke) = (self.trie(&path), unread.first());
+        if let Some(stroke) = stroke {
+            if !self.only_spaces || stroke.symbol == Some(SPACE) {
+                self.columns[1].offer(path, stroke.extra, false);
+            }
+            if path.estimate + lost(SPACE, None) <= self.columns[0].bound + BEAM / 2.0
+                && let Some((phrase, cost)) = self.finish(&path, node, true)
+            {
+                let finished = Path { phrase, cost, ..path };
+                self.open(0, finished, lost(SPACE, None), true);
+                if !self.only_spaces && stroke.symbol != Some(SPACE) {
+                    self.open(1, finished, stroke.costs[SPACE], false);
+                }
             }
         }
+        let base = path.cost + if path.trie > 0 { self.custom.cost } else { 0.0 };
+        let child = |key: usize, node: u32, letters: u8| {
+            let (estimate, letters) =
+                (base + trie.node(node).cost(), path.letters.saturating_add(letters));
+            Path { node, letters, last: key as u8, estimate, ..path }
+        };
+        let by_key = |node: Node, key: Option<usize>| key.zip(key.and_then(|key| node.child(key)));
+        let typed = stroke.and_then(|stroke| stroke.symbol);
         if self.only_spaces {
-            let typed = stroke.and_then(|stroke| stroke.symbol);
-            if let Some(child) = typed.and_then(|key| self.child_by_key(&path, &node, key)) {
-                self.columns[at + 1].offer(child);
+            if let Some((key, index)) = by_key(node, typed) {
+                self.columns[1].offer(child(key, index, 1), 0.0, false);
             }
             return;
         }
-        let keys = self.keys_in_reach(&path, at);
-        if (keys.count_ones() as usize) < node.len() {
-            let keys = (0..SYMBOLS.len()).filter(|key| keys & 1 << key != 0);
-            for index in keys.filter_map(|key| node.find_input(SYMBOLS[key])) {
-                self.step(&path, node.transition(index), at);
+        // One more letter was typed by a stroke, or not at all, or swapped with the next.
+        let last = (path.letters > 0).then_some(path.last.into());
+        for (key, index) in node.children() {
+            let child = child(key, index, 1);
+            if !path.skipped {
+                self.columns[0].offer(child, lost(key, last), true);
             }
-        } else {
-            node.transitions().for_each(|step| self.step(&path, step, at));
+            if let Some(stroke) = stroke {
+                self.columns[1].offer(child, stroke.costs[key], false);
+            }
         }
-    }
-
-    /// A bit for each key that could still lead to a path within the beam.
-    fn keys_in_reach(&self, path: &Path, at: usize) -> u32 {
-        let room =
-            |column: &Column| (column.bound - path.estimate).min(column.most_slips - path.slips);
-        let skipping = if path.skipped { f32::NEG_INFINITY } else { room(&self.columns[at]) };
-        let (stroke, next) = (self.strokes.get(at), self.strokes.get(at + 1));
-        let typing = stroke.map_or(0.0, |_| room(&self.columns[at + 1]));
-        let mut keys = 0;
-        for key in 0..SYMBOLS.len() {
-            let is_in_reach = lost(key, path.last) <= skipping
-                || stroke.is_some_and(|stroke| stroke.costs[key] <= typing)
-                || next.is_some_and(|next| next.symbol == Some(key));
-            keys |= u32::from(is_in_reach) << key;
-        }
-        keys
-    }
-
-    /// Offers the ways in which one more letter was typed: not at all, by a stroke, or swapped.
-    fn step(&mut self, path: &Path, step: Transition, at: usize) {
-        let Some(key) = symbol(step.inp) else { return };
-        let child = self.child(path, step, key);
-        if !path.skipped {
-            self.columns[at].offer(child.after(lost(key, path.last), true));
-        }
-        let Some(stroke) = self.strokes.get(at) else { return };
-        self.columns[at + 1].offer(child.after(stroke.costs[key], false));
-        if let Some(first) = stroke.symbol
-            && self.strokes.get(at + 1).is_some_and(|next| next.symbol == Some(key))
-            && let Some(both) = self.child_by_key(&child, &self.node(&child), first)
+        if let Some((_, first)) = by_key(node, unread.get(1).and_then(|next| next.symbol))
+            && let Some((key, index)) = by_key(trie.node(first), typed)
         {
-            self.columns[at + 2].offer(both.after(SWAPPED, false));
+            self.columns[2].offer(child(key, index, 2), SWAPPED, false);
         }
     }
 
-    fn child(&self, path: &Path, step: Transition, key: usize) -> Path {
-        let commonest = path.commonest + step.out.value() as Id;
-        Path {
-            node: step.addr,
-            commonest,
-            letters: path.letters.saturating_add(1),
-            last: Some(key),
-            estimate: path.cost
-                + match custom_word(commonest) {
-                    Some(_) => self.custom.cost,
-                    None => -self.tables.language_model.unigram(commonest) as f32,
-                },
-            skipped: false,
-            ..*path
+    /// Offers a column the start of a word of each trie.
+    fn open(&mut self, column: usize, finished: Path, slip: f32, skipped: bool) {
+        for trie in 0..=self.custom.tries.len() as u8 {
+            let estimate = finished.cost + OPENING_COST;
+            let path = Path { node: 0, trie, letters: 0, estimate, ..finished };
+            self.columns[column].offer(path, slip, skipped);
         }
     }
 
-    fn child_by_key(&self, path: &Path, node: &Node, key: usize) -> Option<Path> {
-        Some(self.child(path, node.transition(node.find_input(SYMBOLS[key])?), key))
-    }
-
-    /// Offers the start of a word of each trie, after `at` strokes.
-    fn open(&mut self, at: usize, finished: Path) {
-        for trie in 0..=self.custom.tries.len() as Id {
-            let (commonest, estimate) = (trie << NUMBER_BITS, finished.cost + OPENING_COST);
-            let node = self.trie(commonest).root().addr();
-            let path = Path { node, commonest, letters: 0, last: None, estimate, ..finished };
-            self.columns[at].offer(path);
-        }
-    }
-
-    fn trie(&self, word: Id) -> &'a Fst<Vec<u8>> {
-        &custom_word(word).map_or(&self.tables.trie, |(trie, _)| self.custom.tries[trie]).0
-    }
-
-    fn node(&self, path: &Path) -> Node<'a> {
-        self.trie(path.commonest).node(path.node)
+    fn trie(&self, path: &Path) -> &'a Trie {
+        path.trie.checked_sub(1).map_or(&self.tables.trie, |at| self.custom.tries[usize::from(at)])
     }
 
     /// The phrase that ends with a path's word, and the path's cost then.
-    fn finish(&mut self, path: &Path, node: &Node, goes_on: bool) -> Option<(usize, f32)> {
-        let word = node.is_final().then(|| path.commonest + node.final_output().value() as Id)?;
-        let (before, history, _) = &self.phrases[path.phrase];
-        let is_custom = custom_word(word).is_some();
+    fn finish(&mut self, path: &Path, node: Node, goes_on: bool) -> Option<(u32, f32)> {
+        let word = node.word()? | Id::from(path.trie) << NUMBER_BITS;
+        let (before, is_custom) = (&self.phrases[path.phrase as usize], path.trie > 0);
         let is_letter = path.letters == 1
             && (is_custom || !matches!(self.tables.lexicon.word(word), "a" | "i"));
-        if before.remaining_capacity() <= usize::from(goes_on)
-            || (is_letter && (goes_on || !before.is_empty()))
+        if before.words.remaining_capacity() <= usize::from(goes_on)
+            || (is_letter && (goes_on || !before.words.is_empty()))
         {
             return None;
         }
-        let is_same =
-            |(words, ..): &(Words, _, _)| words.split_last() == Some((&word, &before[..]));
-        let phrase = match self.phrases.iter().rposition(is_same) {
-            Some(known) => known,
-            None => {
-                let (mut words, mut history) = (before.clone(), *history);
-                let read = self
-                    .tables
-                    .language_model
-                    .predict(&mut history, if is_custom { UNKNOWN } else { word });
-                let cost = if is_custom { self.custom.cost } else { -read as f32 };
-                words.push(word);
-                self.phrases.push((words, history, cost));
-                self.phrases.len() - 1
-            }
-        };
-        Some((phrase, path.cost + self.phrases[phrase].2))
-    }
-}
-
-impl Path {
-    fn after(self, slip: f32, skipped: bool) -> Self {
-        Self {
-            cost: self.cost + slip,
-            estimate: self.estimate + slip,
-            slips: self.slips + slip,
-            skipped,
-            ..self
+        let known = self.origins.iter().rposition(|&origin| origin == (path.phrase, word));
+        let phrase = known.unwrap_or(self.phrases.len());
+        if known.is_none() {
+            let (mut words, mut history) = (before.words.clone(), before.history);
+            let model = &self.tables.language_model;
+            let read = model.predict(&mut history, if is_custom { UNKNOWN } else { word });
+            let cost = if is_custom { self.custom.cost } else { -read as f32 };
+            words.push(word);
+            self.phrases.push(Phrase { words, history, cost });
+            self.origins.push((path.phrase, word));
         }
+        Some((phrase as u32, path.cost + self.phrases[phrase].cost))
     }
 }

@@ -99,7 +99,9 @@ impl Entries {
     /// Of the entries that are one word.
     pub fn trie(&self) -> &Trie {
         let words = self.entries.iter().zip(0..).filter(|(e, _)| e.keys.len() == 1 && !e.is_alias);
-        self.trie.get_or_init(|| Trie::new(words.map(|(e, at)| (e.keys[0].as_str(), at)).collect()))
+        self.trie.get_or_init(|| {
+            Trie::new(words.map(|(e, at)| (e.keys[0].as_str(), at)).collect(), |_| 0.0)
+        })
     }
 
     pub fn size(&self) -> usize {

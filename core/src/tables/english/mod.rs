@@ -53,8 +53,9 @@ impl Tables {
         let lexicon = Lexicon::read(tensors)?;
         let producible =
             (0..).zip(lexicon.words().iter()).filter(|&(id, _)| lexicon.can_produce(id));
-        let trie = Trie::new(producible.map(|(id, word)| (word, id)).collect());
         let language_model = LanguageModel::read(tensors, ORDER, lexicon.words().len())?;
+        let words = producible.map(|(id, word)| (word, id)).collect();
+        let trie = Trie::new(words, |word| -language_model.unigram(word));
         Ok(Self {
             lexicon,
             language_model,
