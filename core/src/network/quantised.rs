@@ -56,14 +56,23 @@ impl Matrix {
     }
 
     pub fn product(&self, row: usize, inputs: &Quantised) -> f32 {
-        let mut product = [0.0];
-        add_products(self.whole_row(row), &self.scales[row..=row], inputs, &mut product);
-        product[0]
+        dot(self.whole_row(row), &inputs.values) as f32 * self.scales[row] * inputs.scale
     }
 
-    /// Adds each row's product to its output.
-    pub fn add_products(&self, inputs: &Quantised, outputs: &mut [f32]) {
-        add_products(&self.weights, &self.scales, inputs, outputs);
+    /// Adds the product of each of `rows` to its output.
+    pub fn add_products(
+        &self,
+        mut rows: impl Iterator<Item = usize>,
+        inputs: &Quantised,
+        outputs: &mut [f32],
+    ) {
+        while let Some(first) = rows.next() {
+            let some = [Some(first), rows.next(), rows.next(), rows.next()];
+            let sums = dots(some.map(|row| self.whole_row(row.unwrap_or(first))), &inputs.values);
+            for (row, sum) in some.into_iter().flatten().zip(sums) {
+                outputs[row] += sum as f32 * self.scales[row] * inputs.scale;
+            }
+        }
     }
 }
 
@@ -76,13 +85,43 @@ fn rounded(values: &[f32], factor: f32) -> Vec<i16> {
     values.iter().map(round).collect()
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512vnni", "x86_64+avx2"))]
-fn add_products(weights: &[i8], scales: &[f32], inputs: &Quantised, outputs: &mut [f32]) {
-    let rows = weights.chunks_exact(inputs.values.len()).zip(scales);
-    for ((row, scale), output) in rows.zip(outputs) {
-        let products = row.iter().zip(&inputs.values).map(|(&a, &b)| i32::from(a) * i32::from(b));
-        *output += products.fold(0, i32::wrapping_add) as f32 * scale * inputs.scale;
+#[inline]
+fn dot(weights: &[i8], values: &[i16]) -> i32 {
+    let products = weights.iter().zip(values).map(|(&a, &b)| i32::from(a) * i32::from(b));
+    products.fold(0, i32::wrapping_add)
+}
+
+#[allow(unsafe_code)]
+fn dots(rows: [&[i8]; 4], values: &[i16]) -> [i32; 4] {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && values.len().is_multiple_of(16) {
+        // SAFETY: the processor has AVX2, which is all that the function asks.
+        return unsafe { dots_with_avx2(rows, values) };
     }
+    rows.map(|row| dot(row, values))
+}
+
+/// What the compiler makes of [`dot`] takes over twice as long.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn dots_with_avx2(rows: [&[i8]; 4], values: &[i16]) -> [i32; 4] {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    let blocks = values.as_chunks::<16>().0;
+    let rows = rows.map(|row| &row.as_chunks::<16>().0[..blocks.len()]);
+    let mut sums = [_mm256_setzero_si256(); 4];
+    for (at, &block) in blocks.iter().enumerate() {
+        for (sum, row) in sums.iter_mut().zip(rows) {
+            let products = _mm256_madd_epi16(_mm256_cvtepi8_epi16(cast(row[at])), cast(block));
+            *sum = _mm256_add_epi32(*sum, products);
+        }
+    }
+    let [a, b, c, d] = sums;
+    let halves: [i32; 8] =
+        cast(_mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d)));
+    std::array::from_fn(|row| halves[row].wrapping_add(halves[row + 4]))
 }
 
 #[cfg(test)]
@@ -99,8 +138,17 @@ mod tests {
     #[test]
     fn the_largest_sum_does_not_overflow() {
         let inputs = Quantised::new(&[-1.0; MOST_COLUMNS]);
-        let mut sum = [0.0];
-        add_products(&[i8::MIN; MOST_COLUMNS], &[1.0], &inputs, &mut sum);
-        assert!((sum[0] - MOST_COLUMNS as f32 * 128.0).abs() < 1.0);
+        let sums = dots([&[i8::MIN; MOST_COLUMNS]; 4], &inputs.values);
+        assert_eq!(sums.map(i64::from), [MOST_COLUMNS as i64 * 128 * LEVELS as i64; 4]);
+    }
+
+    #[test]
+    fn rows_sum_alike_together_and_alone() {
+        let weights: Vec<i8> = (0..256_i32).map(|at| (at * at * 37) as i8).collect();
+        for length in [5, 16, 48, 63] {
+            let values = Vec::from_iter((0..length as i16).map(|at| at * 259 - 8191));
+            let rows = std::array::from_fn(|row| &weights[row * length..][..length]);
+            assert_eq!(dots(rows, &values), rows.map(|row| dot(row, &values)));
+        }
     }
 }

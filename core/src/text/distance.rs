@@ -10,6 +10,43 @@ pub fn edits(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> usize {
     osa::distance(a.as_ref().iter().copied(), b.as_ref().iter().copied())
 }
 
+/// A text that many others are compared with, by the bit vectors of Hyyrö (2003).
+pub struct Pattern<'a> {
+    text: &'a str,
+    /// For each byte, a bit for each place that has it.
+    places: [u64; 256],
+}
+
+impl<'a> Pattern<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut places = [0; 256];
+        text.bytes().zip(0..u64::BITS).for_each(|(byte, at)| places[usize::from(byte)] |= 1 << at);
+        Self { text, places }
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// As [`edits`].
+    #[inline]
+    pub fn edits(&self, other: &[u8]) -> usize {
+        if !(1..=u64::BITS as usize).contains(&self.text.len()) {
+            return edits(self.text, other);
+        }
+        let (mut up, mut down, mut same, mut before) = (u64::MAX, 0_u64, 0_u64, 0_u64);
+        for &byte in other {
+            let matches = self.places[usize::from(byte)];
+            let swaps = (!same & matches) << 1 & before;
+            same = ((matches & up).wrapping_add(up) ^ up) | matches | down | swaps;
+            let (gained, lost) = ((down | !(same | up)) << 1 | 1, (same & up) << 1);
+            (up, down, before) = (lost | !(same | gained), gained & same, matches);
+        }
+        let count = |steps: u64| (steps << (u64::BITS as usize - self.text.len())).count_ones();
+        other.len() + count(up) as usize - count(down) as usize
+    }
+}
+
 /// From 0, for nothing in common, to 1.
 pub fn similarity(a: &str, b: &str) -> f64 {
     1.0 - edits(a, b) as f64 / a.len().max(b.len()).max(1) as f64
@@ -66,4 +103,24 @@ pub fn substitutions<T: PartialEq>(a: &[T], b: &[T]) -> Vec<(usize, usize)> {
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(0),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_pattern_counts_the_same_edits(a in "[abc]{0,8}|[ab]{62,66}", b in "[abc]{0,8}|[ab]{64}") {
+            prop_assert_eq!(Pattern::new(&a).edits(b.as_bytes()), edits(&a, &b));
+        }
+    }
 }

@@ -1,7 +1,5 @@
 //! The words that can be produced, what is known of others, and search by spelling and sound.
 
-use rapidfuzz::distance::osa::BatchComparator;
-
 use super::error_model::COST_STEP;
 use super::spelling_index::{SpellingIndex, sound_key};
 use crate::Result;
@@ -10,6 +8,7 @@ use crate::error::require;
 use crate::segment::english::MARKS;
 use crate::tables::hash_table::{HashTable, word_key};
 use crate::tables::{Dictionary, Id, Strings};
+use crate::text::distance::Pattern;
 
 /// The number of every word that has none of its own.
 pub const UNKNOWN: Id = MARKS.len() as Id;
@@ -79,20 +78,20 @@ impl Lexicon {
         let is_rare = |id: Id| {
             id >= RARE && own.as_ref().is_none_or(|own| own.get(word_key(&words[id])).is_none())
         };
-        let index = |name| -> Result<_> {
+        let index = |name, strings: &Strings| -> Result<_> {
             let signatures = tensors.sized::<u32>(name, size)?;
             let numbered = (0..).zip(signatures.iter().copied());
             let producible = numbered.filter(|&(id, _)| flags[id as usize] & PRODUCIBLE > 0);
             let part = |rare| producible.clone().filter(move |&(id, _)| is_rare(id) == rare);
-            Ok([false, true].map(|rare| SpellingIndex::new(part(rare))))
+            Ok([false, true].map(|rare| SpellingIndex::new(strings, part(rare))))
         };
         let confusions = tensors.indexes("confusions.words", size)?;
         let bounds = tensors.array::<u32>("confusions.bounds")?;
         let covered = bounds.last().is_some_and(|&end| end as usize == confusions.len());
         require!(bounds.is_sorted() && covered, "confusions.bounds doesn't fit confusions.words");
         Ok(Self {
-            by_spelling: index("lexicon.signatures")?,
-            by_sound: index("lexicon.sound_signatures")?,
+            by_spelling: index("lexicon.signatures", &words)?,
+            by_sound: index("lexicon.sound_signatures", &sounds)?,
             capitals: tensors.sized("lexicon.capitals", size)?,
             listed: table("lexicon.listed")?,
             web: table("lexicon.web")?,
@@ -178,36 +177,35 @@ impl Lexicon {
     /// At most `limit` producible words that look or sound like `typed`: the nearest and commonest
     /// first. `beam` drops those that are so many edits worse than the best.
     pub fn search(&self, typed: &str, limit: usize, beam: f64) -> Vec<Id> {
-        let (sound, mut found) = (sound_key(typed), Vec::new());
+        let (sound, mut found) = (sound_key(typed), Vec::with_capacity(256));
         let edits = match typed.len() {
             ..3 => 1,
             3..8 => 2,
             8.. => 3,
         };
         let sounds = usize::from(sound.len() > 2);
-        self.by_spelling[0].near(&self.words, typed, edits, &mut found);
-        self.by_spelling[1].near(&self.words, typed, edits.min(2), &mut found);
-        self.by_sound[0].near(&self.sounds, &sound, sounds, &mut found);
-        self.by_sound[1].near(&self.sounds, &sound, 0, &mut found);
+        let (spelt, said) = (Pattern::new(typed), Pattern::new(&sound));
+        self.by_spelling[0].near(&spelt, edits, &mut found);
+        self.by_spelling[1].near(&spelt, edits.min(2), &mut found);
+        self.by_sound[0].near(&said, sounds, &mut found);
+        self.by_sound[1].near(&said, 0, &mut found);
         found.sort_unstable();
         found.dedup();
 
-        let (spelt, said) =
-            (BatchComparator::new(typed.bytes()), BatchComparator::new(sound.bytes()));
         let (mut ranked, mut best) = (Vec::new(), f64::INFINITY);
         for id in found.into_iter().filter(|&id| self.word(id) != typed) {
-            let edits = spelt.distance(self.word(id).bytes()) as f64;
+            let edits = spelt.edits(self.word(id).as_bytes()) as f64;
             if edits > best + beam {
                 continue;
             }
             let distance = edits
-                + SOUND_WEIGHT * said.distance(self.sounds[id].bytes()) as f64
+                + SOUND_WEIGHT * said.edits(self.sounds[id].as_bytes()) as f64
                 + RARITY_WEIGHT * f64::from(id + 50).ln();
             best = best.min(distance);
             ranked.push((distance, id));
         }
         ranked.retain(|&(distance, _)| distance <= best + beam);
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         ranked.into_iter().take(limit).map(|(_, id)| id).collect()
     }
 }

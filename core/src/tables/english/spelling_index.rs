@@ -2,9 +2,9 @@
 
 use compact_str::CompactString;
 use multiversion::multiversion;
-use rapidfuzz::distance::osa::BatchComparator;
 
 use crate::tables::{Id, Strings};
+use crate::text::distance::Pattern;
 
 const LETTER_BITS: u32 = 26;
 const LETTERS: u32 = (1 << LETTER_BITS) - 1;
@@ -65,24 +65,40 @@ fn without_silent_letters(word: &str) -> CompactString {
     word.char_indices().filter(|&(at, _)| !is_silent(at)).map(|(_, c)| c).collect()
 }
 
-/// The strings' numbers and sets of letters, by their length.
-pub struct SpellingIndex(Vec<(Vec<Id>, Vec<u32>)>);
+/// The strings by their length.
+pub struct SpellingIndex(Vec<Shelf>);
+
+/// Strings of one length, each with its number and its set of letters.
+#[derive(Clone, Default)]
+struct Shelf {
+    ids: Vec<Id>,
+    sets: Vec<u32>,
+    letters: Vec<u8>,
+}
 
 impl SpellingIndex {
-    pub fn new(signatures: impl Iterator<Item = (Id, u32)>) -> Self {
-        let mut lengths = vec![(Vec::new(), Vec::new()); 1 << (32 - LETTER_BITS)];
+    pub fn new(strings: &Strings, signatures: impl Iterator<Item = (Id, u32)>) -> Self {
+        let mut shelves = vec![Shelf::default(); 1 << (32 - LETTER_BITS)];
         for (id, signature) in signatures {
-            let (ids, letters) = &mut lengths[(signature >> LETTER_BITS) as usize];
-            ids.push(id);
-            letters.push(signature & LETTERS);
+            if let Some(shelf) = shelves.get_mut(strings[id].len()) {
+                shelf.ids.push(id);
+                shelf.sets.push(signature & LETTERS);
+                shelf.letters.extend(strings[id].bytes());
+            }
         }
-        Self(lengths)
+        for Shelf { ids, sets, letters } in &mut shelves {
+            ids.shrink_to_fit();
+            sets.shrink_to_fit();
+            letters.shrink_to_fit();
+        }
+        Self(shelves)
     }
 
-    /// Adds to `found` the numbers of those of `strings` that are within `limit` edits.
-    pub fn near(&self, strings: &Strings, text: &str, limit: usize, found: &mut Vec<Id>) {
-        let (comparator, letters) = (BatchComparator::new(text.bytes()), signature(text) & LETTERS);
-        for (length, (ids, sets)) in self.0.iter().enumerate() {
+    /// Adds to `found` the numbers of the strings that are within `limit` edits.
+    pub fn near(&self, pattern: &Pattern, limit: usize, found: &mut Vec<Id>) {
+        let (text, mut likely) = (pattern.text(), Vec::with_capacity(256));
+        let letters = signature(text) & LETTERS;
+        for (length, shelf) in self.0.iter().enumerate() {
             let Some(spare) = limit.checked_sub(length.abs_diff(text.len())) else { continue };
             // A letter that only one of the two has takes an edit, as does each that evens the lengths.
             let bounds = Bounds {
@@ -90,12 +106,10 @@ impl SpellingIndex {
                 added: (limit - text.len().saturating_sub(length)) as u32,
                 both: (limit + spare).min(MOST_DIFFERENT) as u32,
             };
-            // All are fetched before any is compared, so that their waits for memory overlap.
-            let fetched = |at: usize| (ids[at], &strings[ids[at]]);
-            let likely: Vec<_> = screen(sets, letters, bounds).into_iter().map(fetched).collect();
-            let near =
-                likely.iter().filter(|(_, other)| comparator.distance(other.bytes()) <= limit);
-            found.extend(near.map(|&(id, _)| id));
+            screen(&shelf.sets, letters, bounds, &mut likely);
+            let is_near =
+                |&at: &usize| pattern.edits(&shelf.letters[at * length..][..length]) <= limit;
+            found.extend(likely.drain(..).filter(is_near).map(|at| shelf.ids[at]));
         }
     }
 }
@@ -107,14 +121,13 @@ struct Bounds {
     both: u32,
 }
 
-/// The indexes of the sets that differ little enough from `letters`.
+/// Adds the indexes of the sets that differ little enough from `letters`.
 #[multiversion(targets(
     "x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq+popcnt",
     "x86_64+avx2+popcnt"
 ))]
-fn screen(sets: &[u32], letters: u32, most: Bounds) -> Vec<usize> {
+fn screen(sets: &[u32], letters: u32, most: Bounds, found: &mut Vec<usize>) {
     const BLOCK: usize = 32;
-    let mut found = Vec::new();
     for (block, sets) in sets.chunks(BLOCK).enumerate() {
         let mut passed = 0u32;
         for (at, &set) in sets.iter().enumerate() {
@@ -129,5 +142,4 @@ fn screen(sets: &[u32], letters: u32, most: Bounds) -> Vec<usize> {
             passed &= passed - 1;
         }
     }
-    found
 }

@@ -48,8 +48,13 @@ impl Linear {
     }
 
     fn apply(&self, inputs: &Quantised) -> Vec<f32> {
+        self.apply_at(0..self.outputs(), inputs)
+    }
+
+    /// Only the outputs of these rows mean anything.
+    fn apply_at(&self, rows: impl Iterator<Item = usize>, inputs: &Quantised) -> Vec<f32> {
         let mut outputs = self.biases.clone();
-        self.matrix.add_products(inputs, &mut outputs);
+        self.matrix.add_products(rows, inputs, &mut outputs);
         outputs
     }
 }
@@ -74,7 +79,8 @@ impl GatedBlock {
     fn apply(&self, hidden: &mut [f32]) {
         let normed = Quantised::new(&normalised(hidden));
         let mut gated = self.gate.apply(&normed);
-        for (gate, value) in gated.iter_mut().zip(self.value.apply(&normed)) {
+        let values = self.value.apply_at((0..gated.len()).filter(|&at| gated[at] > 0.0), &normed);
+        for (gate, value) in gated.iter_mut().zip(values) {
             *gate = gate.max(0.0) * value;
         }
         add(hidden, &self.output.apply(&Quantised::new(&gated)));
@@ -118,7 +124,8 @@ impl WordContext {
     }
 
     pub fn expect(&self, neighbours: &Neighbours) -> Quantised {
-        let vectors: Vec<f32> = neighbours.iter().flat_map(|&row| self.vectors.row(row)).collect();
+        let mut vectors = Vec::with_capacity(neighbours.len() * self.vectors.shape()[1]);
+        neighbours.iter().for_each(|&row| vectors.extend(self.vectors.row(row)));
         let mut hidden = self.gather.apply(&Quantised::new(&vectors));
         relu(&mut hidden);
         let mut mixed = self.mix.apply(&Quantised::new(&hidden));
@@ -141,8 +148,17 @@ fn add(sums: &mut [f32], terms: &[f32]) {
 
 fn normalised(values: &[f32]) -> Vec<f32> {
     let count = values.len() as f32;
-    let mean = values.iter().sum::<f32>() / count;
-    let variance = values.iter().map(|value| (value - mean) * (value - mean)).sum::<f32>() / count;
+    let mean = sum(values, |value| value) / count;
+    let variance = sum(values, |value| (value - mean) * (value - mean)) / count;
     let scale = (variance + NORM_EPSILON).sqrt().recip();
     values.iter().map(|value| (value - mean) * scale).collect()
+}
+
+/// In eight lanes, so that no addition waits for the one before.
+fn sum(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    let ((blocks, rest), mut lanes) = (values.as_chunks::<8>(), [0.0; 8]);
+    for block in blocks {
+        lanes = std::array::from_fn(|at| lanes[at] + term(block[at]));
+    }
+    lanes.into_iter().chain(rest.iter().map(|&value| term(value))).sum()
 }
