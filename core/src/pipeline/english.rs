@@ -19,6 +19,7 @@ use crate::request::{BySource, Request};
 use crate::segment::Passage;
 use crate::segment::english::Sentence;
 use crate::segment::english::protect::{self, Phrases};
+use crate::tables::english::Tables;
 use crate::tables::english::pronouncer::Pronouncer;
 use crate::vocabulary::Indexes;
 use crate::{Result, Source};
@@ -29,10 +30,13 @@ pub const LEAST_KEPT: f64 = 0.004;
 const IN_DOUBT: Range<f64> = 0.4..0.85;
 /// The same, where the tables have no word context, and only the encoders can give a word's fit.
 const IN_DOUBT_WITHOUT_CONTEXT: Range<f64> = 0.08..0.97;
-/// HAT writes a candidate of its own for an unlisted word in doubt, unless the first pass is this sure.
+/// There, HAT also writes a candidate for an unlisted word in doubt, unless the first pass is this sure.
 const DECODE_BELOW: f64 = 0.7;
+/// No token is rescored that caution brings below this.
+const RULED_OUT: f64 = 0.03;
 /// A wrong word in place of a wrong one does this share of the harm of one in place of a right one.
 pub const MISCORRECTION: f64 = 0.12;
+const ROOM_FOR_FEATURES: usize = 128;
 const MOST_MATCHES: usize = 5;
 
 /// Candidates with the features that need no encoder.
@@ -83,7 +87,7 @@ impl FirstPass {
 impl Draft<'_> {
     /// A row for each candidate, with HAT's features if it was asked.
     pub fn features(&self, set: &Rivals, rescored: Option<&hat::Rescored>) -> Vec<f32> {
-        let mut rows = Vec::new();
+        let mut rows = Vec::with_capacity(set.candidates.len() * ROOM_FOR_FEATURES);
         for index in 0..set.candidates.len() {
             let subject = english::Subject::new(&self.context, &self.traits, set, index);
             english::describe(&subject, &mut rows);
@@ -108,6 +112,13 @@ impl Draft<'_> {
         CandidateSet { token, changes, features, settled }
     }
 
+    fn is_ruled_out(&self, set: &Rivals, ranking: &Ranking) -> bool {
+        let changes = Vec::from_iter(set.candidates.iter().map(|c| self.writer.candidate(c)));
+        let mut ranking = ranking.clone();
+        ranking.discount(cautions(&self.generator.tables, self.context.sentence, &changes));
+        ranking.best() < RULED_OUT
+    }
+
     /// The second pass, given the first's ranking of each set.
     pub fn rescore(&self, hat: &Hat, rankings: Vec<Ranking>) -> Result<Vec<CandidateSet>> {
         let (mut found, mut doubted, mut open) = (Vec::new(), Vec::new(), Vec::new());
@@ -116,12 +127,13 @@ impl Draft<'_> {
         let mut first_pass = Vec::new();
         for (set, ranking) in self.sets.iter().zip(rankings) {
             let best = ranking.best();
-            if in_doubt.contains(&best) {
+            if in_doubt.contains(&best) && !self.is_ruled_out(set, &ranking) {
                 let ranked = set.candidates.iter().cloned().zip(ranking.probabilities);
                 let (candidates, probabilities) = ranked.filter(|&(_, p)| p >= LEAST_KEPT).unzip();
                 doubted.push(Rivals { token: set.token, candidates });
                 first_pass.push(Ranking { probabilities, ..ranking });
-                if best < DECODE_BELOW && !self.context.words[set.token].frequencies.is_listed() {
+                let is_listed = self.context.words[set.token].frequencies.is_listed();
+                if !has_context && best < DECODE_BELOW && !is_listed {
                     open.push(set.token);
                 }
             } else if best >= LEAST_KEPT {
@@ -171,19 +183,19 @@ impl Proposer for FirstPass {
     }
 
     fn cautions(&self, sentence: &Sentence, changes: &[Change]) -> Vec<f64> {
-        let (tables, passage) = (&self.generator.tables, sentence.passage);
-        let meanings = caution::english::of_meaning(tables, passage, changes, false);
-        let others = |change| {
-            caution::rarity::of_rarity(tables, sentence, change)
-                + caution::context::of_missing_context(tables, sentence, change)
-                + caution::of_confidence(passage, change)
-        };
-        meanings
-            .into_iter()
-            .zip(changes)
-            .map(|(meaning, change)| meaning + others(change))
-            .collect()
+        cautions(&self.generator.tables, sentence, changes)
     }
+}
+
+fn cautions(tables: &Tables, sentence: &Sentence, changes: &[Change]) -> Vec<f64> {
+    let passage = sentence.passage;
+    let meanings = caution::english::of_meaning(tables, passage, changes, false);
+    let others = |change| {
+        caution::rarity::of_rarity(tables, sentence, change)
+            + caution::context::of_missing_context(tables, sentence, change)
+            + caution::of_confidence(passage, change)
+    };
+    meanings.into_iter().zip(changes).map(|(meaning, change)| meaning + others(change)).collect()
 }
 
 /// Both passes.

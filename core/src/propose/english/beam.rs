@@ -14,7 +14,7 @@ use crate::tables::language_model::History;
 use crate::touch::spatial::SPACE;
 use crate::touch::{SWAPPED, Stroke, lost};
 
-const WIDTH: usize = 40;
+const WIDTH: usize = 20;
 /// In nats behind the best path.
 const BEAM: f32 = 11.0;
 /// About that of the commonest word, for a path that has no letter of its next.
@@ -136,7 +136,7 @@ impl<'a> Search<'a> {
     ) -> Vec<(Words, f32)> {
         let only_spaces = matches!(slips, Slips::OfSpaces);
         let most_slips = if let Slips::UpTo(cost) = slips { cost } else { f32::INFINITY };
-        let room = || Vec::with_capacity(if only_spaces { 0 } else { 4 * WIDTH });
+        let room = || Vec::with_capacity(if only_spaces { 0 } else { 8 * WIDTH });
         let columns = [(); 3].map(|()| Column { paths: room(), bound: f32::INFINITY, most_slips });
         let (phrases, origins) = (vec![Phrase::default()], vec![(u32::MAX, 0)]);
         let mut search = Self { tables, custom, only_spaces, phrases, origins, columns };

@@ -18,7 +18,7 @@ use crate::touch::{self, Stroke};
 /// The most words that a candidate replaces.
 pub const LONGEST_SPAN: usize = 3;
 const MOST_WRITTEN: usize = 8;
-const SEARCHED: usize = 24;
+const SEARCHED: usize = 16;
 const SEARCH_BEAM: f64 = 2.0;
 const MOST_SPELLINGS: usize = 12;
 /// Of the beam search's readings: the most of one word, and of several, and their nats behind the best.
@@ -204,16 +204,18 @@ impl Generator {
     fn is_a_change(&self, typed: &[&str], words: &[Id]) -> bool {
         let lexicon = &self.tables.lexicon;
         let [first, last] = [words[0], words[words.len() - 1]].map(|id| lexicon.word(id));
-        let is_variant = words.len() == 1
-            && lexicon.frequencies(typed[0]).is_listed()
-            && (lexicon.is_regional(words[0]) || are_variants(typed[0], first));
-        first != typed[0] && last != typed[typed.len() - 1] && !is_variant
+        let is_variant = || {
+            words.len() == 1
+                && lexicon.frequencies(typed[0]).is_listed()
+                && (lexicon.is_regional(words[0]) || are_variants(typed[0], first))
+        };
+        first != typed[0] && last != typed[typed.len() - 1] && !is_variant()
     }
 
     /// As from "ihave" to "have", or from "20minutes" to "minutes".
     fn drops_a_word(&self, typed: &[&str], candidate: &Candidate) -> bool {
-        let (typed, written) =
-            (typed.concat_compact(), candidate.text(&self.tables).replace(' ', ""));
+        let words = candidate.words.iter().map(|&id| self.tables.lexicon.word(id));
+        let (typed, written) = (typed.concat_compact(), words.concat_compact());
         let is_word = |rest: &str| match rest.len() {
             0 => false,
             _ if rest.bytes().all(|byte| byte.is_ascii_digit()) => true,
@@ -221,10 +223,10 @@ impl Generator {
             _ => self.tables.lexicon.producible(rest).is_some_and(|id| id <= EVERYDAY),
         };
         let is_recorded =
-            self.tables.lexicon.recorded_fix(&typed).as_slice() == &candidate.words[..];
+            || self.tables.lexicon.recorded_fix(&typed).as_slice() == &candidate.words[..];
         let is_counted = self.tables.lexicon.word(candidate.words[0]) == NUMBER;
-        let rests = [typed.strip_prefix(&written), typed.strip_suffix(&written)];
-        !is_recorded && !is_counted && rests.into_iter().flatten().any(is_word)
+        let rests = [typed.strip_prefix(&*written), typed.strip_suffix(&*written)];
+        rests.into_iter().flatten().any(is_word) && !is_counted && !is_recorded()
     }
 
     /// The error model knows letters, and spaces have costs of their own.

@@ -1,5 +1,6 @@
 //! How likely one word is to be typed as another: the substring rules of Brill and Moore (2000).
 
+use compact_str::CompactStringExt;
 use rustc_hash::FxHashMap;
 
 use crate::Result;
@@ -15,7 +16,7 @@ pub const UNSEEN_EDIT_COST: f64 = 11.0;
 const UNSEEN_STEPS: u32 = (UNSEEN_EDIT_COST / COST_STEP) as u32;
 const IMPOSSIBLE: u32 = u32::MAX / 2;
 /// An alignment strays this far from the diagonal, beyond the difference in length.
-const BAND: usize = 2;
+const BAND: usize = 1;
 
 pub struct ErrorModel {
     /// Costs in steps, by the typed piece and the meant one. `^` and `$` are a word's ends.
@@ -46,8 +47,8 @@ impl ErrorModel {
 
     /// −log P(typed | meant, a slip was made), by the cheapest set of rules.
     pub fn cost(&self, typed: &str, meant: &str) -> f64 {
-        let [typed, meant] = [typed, meant].map(|word| [b"^", word.as_bytes(), b"$"].concat());
-        let (typed, meant) = differing(&typed, &meant);
+        let [typed, meant] = [typed, meant].map(|word| ["^", word, "$"].concat_compact());
+        let (typed, meant) = differing(typed.as_bytes(), meant.as_bytes());
         let (band, width) = (typed.len().abs_diff(meant.len()) + BAND, typed.len() + 1);
 
         // The cell (i, j) is the cost of typing the first i meant letters as the first j.
