@@ -18,6 +18,7 @@ from ondevice.training.english.drills import drill
 from ondevice.training.english.look_alikes import LookAlikes, slip_costs, word_rows
 from ondevice.training.english.noise import MIXED, Noise
 from ondevice.training.english.pronunciation import SoundAlikes
+from ondevice.training.english.respelling import Respeller
 
 
 @pytest.fixture(scope="module")
@@ -123,3 +124,10 @@ def test_the_odds_of_look_alikes_are_those_of_their_drawing(proposer):
     assert set(alike[truth == elephant]) == {elephant}
     forth, back = (truth == then) & (alike == than), (truth == than) & (alike == then)
     assert odds[forth] == pytest.approx(np.log(back.sum() / forth.sum()), abs=0.05)
+
+
+def test_words_are_spelt_by_ear_with_the_letters_of_other_words():
+    words = ["crowd", "loud", "cloud", "town", "down", "round", "sound", "cow", "red", "bed"]
+    respeller, rng = Respeller(words), Random(0)
+    assert {respeller.respell("crowd", rng) for _ in range(200)} == {"crowd", "croud"}
+    assert respeller.respell("zxq", rng) == "zxq"

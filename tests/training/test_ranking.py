@@ -62,6 +62,17 @@ def test_sure_edits_are_counted_once_and_by_set():
     }
 
 
+def test_figures_count_an_edit_only_if_it_outweighs_its_caution():
+    study = Study({"a": FitSet([("x", "z")] * 2, 1)}, MEASURE)
+    sets = [
+        CandidateSet(text, 0, [Change(0, 1, "z")], np.zeros((1, 1)), None, [nats])
+        for text, nats in enumerate([0.1, 3])
+    ]
+    rankings = [Ranking([0.95], 0.05)] * 2
+    assert [counts["fixed"] for counts in study.tallies(sets, rankings)[0.8]] == [1, 0]
+    assert study.sure_edits(Cases(sets, [0, 0], ["a"]), rankings)["a"]["sure_edits"] == 1
+
+
 @pytest.mark.parametrize(("harmless_from", "chosen"), [(0.2, 0.6), (0.8, 0.8), (0.999, 0.9)])
 def test_the_typing_threshold_is_the_lowest_that_spares_right_text(harmless_from, chosen):
     right = FitSet([("the cat", "the cat")] * 1000, 1.0)

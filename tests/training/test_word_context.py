@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 import torch
 
+from ondevice.bundle import BUILT_IN
 from ondevice.core import segment
 from ondevice.core.english import Lexicon, Proposer
-from ondevice.core.hat import ENDINGS
+from ondevice.core.hat import ENDINGS, OnnxNetwork
+from ondevice.core.ranking import Ranking
 from ondevice.models.word_context import WordContext
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.english.context_tables import with_context
@@ -75,3 +77,26 @@ def test_a_damaged_one_is_refused(tables, model, words, name):
     whole = with_context(tables, model, words)
     with pytest.raises(ValueError, match="doesn't fit"):
         Proposer(whole | {f"context.{name}": whole[f"context.{name}"][:-1]})
+
+
+@torch.no_grad()
+def test_the_second_pass_gets_the_fits_of_the_neighbours(tables, model, words):
+    def fits_of(keys):
+        rows = torch.tensor([list(map(word_rows(words), [segment.START, *keys]))])
+        return np.pad((model(rows) * model.vectors(rows)).sum(-1)[0, 1:].numpy(), 2)
+
+    proposer, text = Proposer(with_context(tables, model, words)), "their is a lot too see hear"
+    proposed = proposer.first_pass().candidates([text])
+    doubts = [Ranking([0.5] + [0] * (len(rivals.changes) - 1), 0.5) for rivals in proposed]
+    found = proposer.rescore([text], "keyboard", OnnxNetwork(BUILT_IN / "en"), doubts, (None, []))
+    columns = [proposer.rescored_features().index(f"hat_{n}_gain") for n in ("beside", "further")]
+    checked = 0
+    for rivals in found:
+        start, end, new = rivals.changes[0]
+        if rivals.settled is None and " " not in text[start:end] + new:
+            at = 2 + text.count(" ", 0, start)
+            gains = fits_of(f"{text[:start]}{new}{text[end:]}".split()) - fits_of(text.split())
+            expected = np.clip([gains[at - far] + gains[at + far] for far in (1, 2)], -30, 30)
+            assert rivals.features[0, columns] == pytest.approx(expected, abs=0.6, rel=0.03)
+            checked += 1
+    assert checked >= 2
