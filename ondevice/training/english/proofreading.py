@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from math import log
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ondevice.arrays import Arrays
-from ondevice.core.english import ALWAYS_CAPITAL, Proposer
+from ondevice.core.english import ALWAYS_CAPITAL, Lexicon, Proposer
 from ondevice.training.english.abbreviations import short_forms
 from ondevice.training.english.corpus import Corpus
 from ondevice.training.english.word_ngrams import add_ngrams
@@ -35,16 +36,23 @@ Places = NDArray[np.uintp]
 class Proofreader:
     def __init__(self, tables: Arrays, corpus: Corpus) -> None:
         self._tables, self._corpus = tables, corpus
-        self._judges = self._new_judges(COUNTING_WEIGHT)
         self._halves = np.repeat(np.arange(len(corpus.weights)) % 2 == 1, np.diff(corpus.bounds))
-        self._lexicon, self._unigrams = self._judges[0].lexicon, self._judges[0].unigrams
+        self._lexicon = Lexicon(tables)
         numbers = corpus.numbers(self._lexicon.words)
         self._words = numbers.astype(np.uint32)[corpus.tokens]
         self._unedited = np.repeat(corpus.unedited, np.diff(corpus.bounds))
         # Sorted by word, then by kind of text: edited first.
         keys = 2 * self._words + self._unedited
         self._order = np.argsort(keys, kind="stable").astype(np.uintp)
-        self._ends = np.cumsum([0, *np.bincount(keys, minlength=2 * len(self._unigrams))])
+        self._ends = np.cumsum([0, *np.bincount(keys, minlength=2 * len(self._lexicon.words))])
+
+    @cached_property
+    def _judges(self) -> list[Proposer]:
+        return self._new_judges(COUNTING_WEIGHT)
+
+    @cached_property
+    def _unigrams(self) -> NDArray[np.float64]:
+        return self._judges[0].unigrams
 
     def error_rates(self, pairs: Iterable[tuple[int, int]]) -> Rates:
         """Of the (typed, meant) word numbers that writers mix up: how often the one is typed so."""

@@ -80,7 +80,9 @@ def _proofread(data: EnglishFolder, corpus: Corpus, arrays: Arrays) -> tuple[Cor
     recorded = chain(*data.misspellings, *(mistakes(*pair) for pair in heard))
     reader = Proofreader(arrays, corpus)
     rates = reader.error_rates(worth_checking(costs, recorded, lexicon))
-    return reader.mend(rates), arrays | confusion_tables(costs, rates, len(lexicon.words))
+    # A common error vouches for itself, so more of it shows once most is mended.
+    corpus = Proofreader(arrays, reader.mend(rates)).mend(rates)
+    return corpus, arrays | confusion_tables(costs, rates, len(lexicon.words))
 
 
 def with_safeguards(data: EnglishFolder, arrays: Arrays) -> Arrays:
