@@ -40,9 +40,9 @@ class SecondReader:
             before, middle, after = tokenizer(list(span), add_special_tokens=False).input_ids
             for at, piece in enumerate(middle):
                 masked = middle[:at] + [tokenizer.mask_token_id] * (len(middle) - at)
-                row = [*before[-REACH:], *masked, *after[:REACH]]
-                ends = tokenizer.cls_token_id, tokenizer.sep_token_id
-                questions.setdefault((ends[0], *row, ends[1]), []).append((number, piece))
+                window = before[-REACH:] + masked + after[:REACH]
+                question = tokenizer.cls_token_id, *window, tokenizer.sep_token_id
+                questions.setdefault(question, []).append((number, piece))
         rows = sorted(questions, key=len)
         for first in tqdm(range(0, len(rows), ROWS_AT_ONCE), desc="proofreading", disable=None):
             some = rows[first : first + ROWS_AT_ONCE]
