@@ -71,18 +71,20 @@ def test_a_ranker_need_not_read_every_feature(bundle_copy):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_version_1_names_no_features_and_gives_the_same(tmp_path, language):
-    """The shipped rankers for typing have the columns of version 1 in its order, among others."""
-
-    def of_version_1(names):
-        count = 70 if language == "en" else len(names)
-        return [at for at, name in enumerate(names) if at < count or name.startswith("hat_")]
-
-    def cut_down(arrays):
-        typing = {k: v for k, v in arrays.items() if k.startswith(("ranker.", "screen."))}
-        return arrays | reorder(typing, of_version_1)
+    def of_version_1(arrays):
+        """It had the first 70 features of the English first pass, and the first 9 of HAT."""
+        first = unpack_strings(arrays["screen.features"])[:70]
+        hat = [name for name in unpack_strings(arrays["ranker.features"]) if "hat_" in name][:9]
+        for ranker, names in (("screen", first), ("ranker", first + hat)):
+            weights = arrays[f"{ranker}.0.weight"].swapaxes(0, 1)
+            rows = dict(zip(unpack_strings(arrays[f"{ranker}.features"]), weights, strict=True))
+            arrays[f"{ranker}.0.weight"] = np.stack([rows.get(n, 0 * weights[0]) for n in names], 1)
+            arrays[f"{ranker}.features"] = pack_strings(names)
+        return arrays
 
     folder = shutil.copytree(BUILT_IN / language, tmp_path / "bundle")
-    rewrite(folder, RANKER, cut_down)
+    if language == "en":
+        rewrite(folder, RANKER, of_version_1)
     named = results(Corrector(bundles=[folder]))
     old = shutil.copytree(folder, tmp_path / "old")
     names = {"ranker.features", "screen.features"}

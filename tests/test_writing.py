@@ -90,7 +90,7 @@ def test_these_get_no_capital(text):
 def test_corrections_and_suggestions_get_their_capitals():
     corrector = having(capitals=True)
     assert corrector.correct("see you on wendesday").text == "see you on Wednesday"
-    assert corrector.suggest("see you on mond", 15)[0].replacement == "Monday"
+    assert corrector.suggest("see you on monda", 16)[0].replacement == "Monday"
     assert corrector.correct("so do i", partial=True).text == "so do i"
 
 

@@ -33,7 +33,7 @@ LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 0.6, 0.9
 # A word may be an unmarked error if the first pass finds a change so likely, and the second reader
 # favours that by so many nats.
 WORTH_READING, SUSPECT = 0.15, 7.0
-# How the names of the second pass's features begin. It has too few cases to learn the rest anew.
+# How the names begin of the features for typing's second pass, which would overfit on the rest.
 RESCORED = (
     *("hat_", "first_pass_", "old_is_listed", "others_mended", "tapped"),
     *("is_word", "only_apostrophe", "same_root"),
@@ -59,8 +59,7 @@ class EnglishStudy(Study):
             own = first[bisect_left(owners, start) : bisect_left(owners, start + len(texts))]
             found = self._proposer.rescore(texts, self.source, network, own, touch)
             sets += [rivals._replace(text=start + rivals.text) for rivals in found]
-        cases = self._cases(sets, self._proposer.rescored_features())
-        return cases.with_columns(lambda name: name.startswith(RESCORED))
+        return self._cases(sets, self._proposer.rescored_features())
 
     def _cases(self, sets: list[CandidateSet], columns: list[str]) -> Cases:
         return Cases(sets, list(map(self._answer, sets)), columns)
@@ -84,6 +83,9 @@ class TypingStudy(EnglishStudy):
     def __init__(self, proposer: Proposer, sets: Mapping[str, FitSet]) -> None:
         super().__init__(proposer, sets)
         self._suspects = set[tuple[int, int]]()  # the text and the start of each
+
+    def rescore(self, network: HatNetwork, first: Sequence[Ranking]) -> Cases:
+        return super().rescore(network, first).with_columns(lambda name: name.startswith(RESCORED))
 
     def proofread(self, reader: SecondReader, first: Sequence[Ranking]) -> None:
         """Set aside the likely errors that people's own text has, and that nobody marked.

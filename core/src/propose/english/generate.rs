@@ -18,7 +18,7 @@ use crate::touch::{self, Stroke};
 /// The most words that a candidate replaces.
 pub const LONGEST_SPAN: usize = 3;
 const MOST_WRITTEN: usize = 8;
-const SEARCHED: usize = 16;
+const SEARCHED: usize = 24;
 const SEARCH_BEAM: f64 = 2.0;
 const MOST_SPELLINGS: usize = 12;
 /// Of the beam search's readings: the most of one word, and of several, and their nats behind the best.

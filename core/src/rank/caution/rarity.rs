@@ -56,8 +56,9 @@ pub fn of_rarity(tables: &Tables, sentence: &Sentence, change: &Change) -> f64 {
     let [old] = &old[..] else {
         // Many a compound is right either way, as "any more" is.
         let are_listed = || old.iter().all(|word| tables.lexicon.frequencies(word).is_listed());
-        return heard
-            .max(SLIGHT * f64::from(new.len() == 1 && old.concat() == new[0] && are_listed()));
+        return heard.max(
+            MAYBE_STYLE * f64::from(new.len() == 1 && old.concat() == new[0] && are_listed()),
+        );
     };
     if matches!(&new[..], [new] if new.replace('\'', "") == old.replace('\'', "")) {
         return heard;
