@@ -182,3 +182,10 @@ def test_confidences_need_a_recogniser_and_a_text_each(corrector):
         corrector.correct("teh cat", confidences=[(0, 3, 0.5)])
     with pytest.raises(ValueError, match="each of the 2 texts"):
         corrector.correct_batch(["a", "b"], source="asr", confidences=[[]])
+
+
+@pytest.mark.parametrize(
+    "text", ["Please hand the form in to the office.", "She doesn't live here any more."]
+)
+def test_words_that_are_right_apart_stay_apart(corrector, text):
+    assert corrector.correct(text).text == text
