@@ -42,6 +42,7 @@ def export_hat(checkpoint: Path, folder: Path, precision: str = SHIPPED) -> None
     dynamic |= {name: {0: "batch", 1: axis} for name, axis in axes.items()}
 
     feeds = list(_calibration(hat, sources, memories))
+    _even_out_last_vectors(hat, feeds, memories)
     graphs = {
         ENCODER: trace(_Method(hat, "encode"), feeds[0], sources, memories, dynamic),
         DECODER: trace(
@@ -101,6 +102,29 @@ def _calibration(hat: Hat, sources: Sequence[str], memories: Sequence[str]) -> I
             **dict(zip(sources, source, strict=True)),
             **dict(zip(memories, runner.encode(source), strict=True)),
         }
+
+
+@torch.no_grad()
+def _even_out_last_vectors(hat: Hat, feeds: Iterable[Arrays], memories: Sequence[str]) -> None:
+    """Training lets a few of the decoder's last values grow, which would coarsen the rest in 8 bits.
+
+    Their offsets, and half of their size in logarithms, move into the layers that read them, as in
+    SmoothQuant (Xiao et al., 2023). The results in floating point stay the same.
+    """
+    norm, seen = hat.decoder.norm, list[torch.Tensor]()
+    if not (isinstance(norm, nn.LayerNorm) and hat.embeddings):
+        return
+    with norm.register_forward_hook(lambda _, __, output: seen.append(output[0])):
+        for feed in feeds:
+            hat.decode(*(torch.as_tensor(feed[name]) for name in ("rows", *memories)))
+    low, high = torch.cat(seen).aminmax(dim=0)
+    middle, scales = (low + high) / 2, ((high - low) / (high - low).median()).clamp(min=1).sqrt()
+    norm.weight.div_(scales)
+    norm.bias.sub_(middle).div_(scales)
+    for reader in (hat.output, hat.verdict[0]):
+        assert isinstance(reader, nn.Linear)
+        reader.bias.add_(reader.weight @ middle)
+        reader.weight.mul_(scales)
 
 
 def _take_shared(first: onnx.ModelProto, second: onnx.ModelProto) -> dict[str, NDArray[Any]]:
