@@ -106,7 +106,7 @@ def _calibration(hat: Hat, sources: Sequence[str], memories: Sequence[str]) -> I
 
 @torch.no_grad()
 def _even_out_last_vectors(hat: Hat, feeds: Iterable[Arrays], memories: Sequence[str]) -> None:
-    """Training lets a few of the decoder's last values grow, which would coarsen the rest in 8 bits.
+    """Training lets a few of the decoder's last values grow, which coarsens the rest in 8 bits.
 
     Their offsets, and half of their size in logarithms, move into the layers that read them, as in
     SmoothQuant (Xiao et al., 2023). The results in floating point stay the same.
