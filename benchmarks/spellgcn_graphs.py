@@ -1,14 +1,16 @@
-"""SpellGCN's Table 5 and Figures 3 to 5, on the student: no graph against sum, mean and attention.
+"""SpellGCN's Table 5 and Figures 4 and 5, on the student: no graph against the paper's graphs.
 
 The paper tunes a pretrained BERT on 10,000 pairs. A student from nothing learns little from so few,
-and the shipped one has seen them all, and was trained with the attentive graph. So one student is
-first pretrained without a graph, on masked text with pinyin slips: it sees no real pair and no edge
-of either graph. Every run tunes that student on the same pairs, unmasked as in the paper.
+and the shipped one has seen them all. So one student is first pretrained as BERT was, on text with
+masked and random characters, which tells it nothing of who sounds or looks like whom. Every run
+tunes that student on the same pairs, unmasked as in the paper.
 
-A graph's weights start at zero, so all runs start as one function, and those of one seed draw the
-same batches: the gain over no graph is taken seed by seed. The spread is the standard deviation
-over seeds of tuning, not of pretraining. Every row keeps the student's sound gates, which the paper
-lacks, and which tell it some of what the pronunciation graph would.
+A graph's weights start from the identity, as the authors' do, and "moved" is how far they end from
+it, in units of its norm. Runs of one seed draw the same batches, so the gain over no graph is taken
+seed by seed. The spread is the standard deviation over seeds of tuning, not of pretraining.
+
+Each row is run with and without the student's sound gates and syllable embeddings. The paper lacks
+those, and they tell some of what the pronunciation graph would.
 """
 
 import sys
@@ -18,7 +20,7 @@ from functools import cache, partial
 from pathlib import Path
 from random import Random
 from statistics import mean, stdev
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -28,8 +30,7 @@ from harness.output_vectors import describe_vectors, plot_vectors
 
 from ondevice.bundle import checksum
 from ondevice.cli.errors import run_command
-from ondevice.core.chinese import Alphabet
-from ondevice.core.tables import STEP
+from ondevice.core.chinese import FIRST_CHARACTER, MASK, Alphabet
 from ondevice.evaluation import chinese
 from ondevice.files import read_pairs, write_bytes
 from ondevice.models.character_graph import GraphConfig
@@ -37,7 +38,6 @@ from ondevice.models.checkpoint import load_checkpoint, save_checkpoint
 from ondevice.models.extractors import BertConfig, Student, StudentConfig
 from ondevice.models.spellgcn import SpellGcn
 from ondevice.training.bundles import built_in_tables
-from ondevice.training.chinese.confusions import confusion_tables
 from ondevice.training.chinese.corpus import Corpus
 from ondevice.training.chinese.examples import Examples, Group
 from ondevice.training.chinese.folder import ChineseFolder, as_learnt
@@ -64,6 +64,27 @@ PAPER = {
     GraphConfig(beta=10): 67.7,
 }
 COMBINATIONS = ("none", "sum", "mean", "attention")
+MASK_RATE, RANDOM_RATE = 0.2, 0.03
+
+
+class Variant(NamedTuple):
+    graph: GraphConfig
+    has_sounds: bool
+
+    @property
+    def name(self) -> str:
+        beta = f"-beta{self.graph.beta:g}" * (self.graph.combination == "attention")
+        sounds = "-sounds" * self.has_sounds
+        return f"{self.graph.combination}-layers{self.graph.depth}{beta}{sounds}"
+
+
+class MaskedText(Examples):
+    def draw(self, rng: np.random.Generator, tokens: int, real_share: float) -> Group:
+        meant = self.text.meant[self.text.sample(rng, tokens)].astype(int)
+        lots = np.where(meant >= FIRST_CHARACTER, rng.random(meant.shape), 1)
+        others = rng.choice(self.text.meant, meant.shape)
+        chosen = [lots < MASK_RATE, lots < MASK_RATE + RANDOM_RATE]
+        return Group(np.select(chosen, [MASK, others], meant), meant)
 
 
 class PlainPairs(Examples):
@@ -90,21 +111,18 @@ class Ablation:
         self.tests = {path.stem: read_pairs(path) for path in options.tests}
         self.edges = torch.from_numpy(graph_edges(data, self.alphabet))
         self.nothing = Corpus.read([], self.alphabet)
-        # The built-in confusions were fitted on the real pairs and the shape graph.
-        frequencies = np.exp(-STEP * self.tables["ngrams.unigrams"])
-        slips = confusion_tables(self.alphabet, frequencies, self.nothing, np.zeros((0, 2), int))
-        self.noise = Noise(self.tables | slips)
+        self.noise = Noise(self.tables)  # which neither kind of examples draws on
         self.pairs = Corpus.read([choose_pairs(data)], self.alphabet)
         self.start = options.out / "pretrained.safetensors"
         if not self.start.exists():
             self._pretrain()
 
-    def measure(self, graph: GraphConfig, seed: int) -> Row:
+    def measure(self, variant: Variant, seed: int) -> Row:
         start = load_checkpoint(self.start, SpellGcn)
         assert isinstance(start.extractor, Student)
-        model = self._model(start.extractor, graph)
-        model.gates, model.bias = start.gates, start.bias
-        name = f"{_name(graph)}-seed{seed}"
+        model = self._model(start.extractor, variant)
+        model.bias, first = start.bias, model.graph.weights.detach().clone()
+        name = f"{variant.name}-seed{seed}"
         state = self.options.out / f"{name}.state"
         examples = PlainPairs(self.nothing, self.pairs, self.noise)
         task = SpellGcnTask(name, model.to(self.device), TUNING, examples, self.nothing)
@@ -114,9 +132,10 @@ class Ablation:
             for test, pairs in self.tests.items()
         }
         vectors = describe_vectors(model.cpu(), self.alphabet)
-        row = {"minutes": training_minutes(state), "scores": scores, "vectors": vectors}
+        moved = float((model.graph.weights.detach() - first).norm() / first.norm().clamp(min=1))
+        minutes = training_minutes(state)
         state.unlink()
-        return row
+        return {"minutes": minutes, "moved": moved, "scores": scores, "vectors": vectors}
 
     def _pretrain(self) -> None:
         text, state = self.options.out / "text.safetensors", self.start.with_suffix(".state")
@@ -126,21 +145,25 @@ class Ablation:
             sample = [[(line, line) for line in lines[::every]] for lines in files]
             write_bytes(text, Corpus.read(sample, self.alphabet).to_bytes())
         torch.manual_seed(0)
-        model = self._model(Student(StudentConfig(), len(self.alphabet.tokens)), NO_GRAPH)
+        student = Student(StudentConfig(), len(self.alphabet.tokens))
+        model = self._model(student, Variant(NO_GRAPH, has_sounds=False))
         borrow_embeddings(model, BertConfig(self.options.bert), self.tables)
-        examples = Examples(Corpus.load(text), self.nothing, self.noise)
-        faulty = [pair for pair in self.data.dev.get("sighan", []) if pair[0] != pair[1]]
-        dev = Corpus.read([map(as_learnt, faulty[:100])], self.alphabet)
-        task = SpellGcnTask("pretraining", model.to(self.device), PRETRAINING, examples, dev)
+        examples = MaskedText(Corpus.load(text), self.nothing, self.noise)
+        model.to(self.device)
+        task = SpellGcnTask("pretraining", model, PRETRAINING, examples, self.nothing)
         train(task, Budget(None, self.options.pretraining_steps), 0, state)
         save_checkpoint(model, self.start)
 
-    def _model(self, extractor: Student, graph: GraphConfig) -> SpellGcn:
+    def _model(self, extractor: Student, variant: Variant) -> SpellGcn:
         sounds = torch.from_numpy(self.alphabet.sounds)
-        return SpellGcn(extractor, graph, self.alphabet.characters, sounds, self.edges)
+        model = SpellGcn(extractor, variant.graph, self.alphabet.characters, sounds, self.edges)
+        if not variant.has_sounds:
+            for weight in (*model.gates.parameters(), extractor.syllables.weight):
+                weight.requires_grad_(False).zero_()
+        return model
 
 
-def configurations(options: Namespace) -> list[GraphConfig]:
+def variants(options: Namespace) -> list[Variant]:
     """Depth means nothing without a graph, and β nothing without attention."""
     found = []
     for combination in options.rows:
@@ -148,25 +171,28 @@ def configurations(options: Namespace) -> list[GraphConfig]:
         for layers in [graph.layers] if combination == "none" else options.layers:
             betas = options.betas if combination == "attention" else [graph.beta]
             found += [replace(graph, layers=layers, beta=beta) for beta in betas]
-    return list(dict.fromkeys(found))
+    return [Variant(graph, sounds) for sounds in (False, True) for graph in dict.fromkeys(found)]
 
 
-def report(results: dict[GraphConfig, list[Row]]) -> None:
+def report(results: dict[Variant, list[Row]]) -> None:
     def f1(rows: list[Row], test: str, level: str = "character") -> list[float]:
         return [r["scores"][test]["spellgcn_table_3"][f"{level}_correction"]["f1"] for r in rows]
 
     tests = list(next(iter(results.values()))[0]["scores"])
-    header = ["graph", "layers", "β", "the paper's C-F, sighan13"]
+    header = ["sounds", "graph", "layers", "β", "moved", "the paper's C-F, sighan13"]
     for test in tests:
         header += [f"C-F, {test}", "gain", "sentence C-F"]
     lines = []
-    for graph, rows in results.items():
-        line: list[Any] = [graph.combination, graph.depth or ""]
-        line += [f"{graph.beta:g}" * (graph.combination == "attention"), PAPER.get(graph, "")]
+    for (graph, has_sounds), rows in results.items():
+        line: list[Any] = ["yes" if has_sounds else "no", graph.combination, graph.depth or ""]
+        line += [f"{graph.beta:g}" * (graph.combination == "attention")]
+        line += [f"{mean(row['moved'] for row in rows):.2f}" * (graph.depth > 0)]
+        line += ["" if has_sounds else PAPER.get(graph, "")]
+        plain_rows = results.get(Variant(NO_GRAPH, has_sounds))
         for test in tests:
             gain = ""
-            if graph.depth and NO_GRAPH in results:
-                both = zip(f1(rows, test), f1(results[NO_GRAPH], test), strict=True)
+            if graph.depth and plain_rows:
+                both = zip(f1(rows, test), f1(plain_rows, test), strict=True)
                 gain = _spread([own - plain for own, plain in both], "+")
             line += [_spread(f1(rows, test)), gain, _spread(f1(rows, test, "sentence"))]
         lines.append([*line, mean(row["minutes"] for row in rows)])
@@ -178,12 +204,12 @@ def new_parser() -> ArgumentParser:
     add = parser.add_argument
     add("data", type=Path, metavar="DIR", help="with text/, train/, graph/ and test/")
     add("--out", type=Path, default=Path("runs/spellgcn-graphs"), metavar="DIR")
-    add("--rows", nargs="+", choices=COMBINATIONS, default=COMBINATIONS)
+    add("--rows", nargs="+", choices=COMBINATIONS, default=["none", "attention"])
     add("--layers", nargs="+", type=positive, default=[GraphConfig.layers], metavar="N")
     add("--betas", nargs="+", type=positive, default=[GraphConfig.beta], metavar="B")
     add("--seeds", nargs="+", type=int, default=[0, 1, 2], metavar="N")
-    add("--steps", type=positive, default=240, metavar="N", help="a run (default: %(default)s)")
-    add("--pretraining-steps", type=positive, default=2000, metavar="N", help="(%(default)s)")
+    add("--steps", type=positive, default=900, metavar="N", help="a run (default: %(default)s)")
+    add("--pretraining-steps", type=positive, default=3000, metavar="N", help="(%(default)s)")
     add("--tests", nargs="+", type=Path, metavar="FILE", help="(default: SIGHAN13 and 15)")
     add("--bert", default=BertConfig.name, metavar="NAME", help="gives the first embeddings")
     add("--device", choices=("auto", "cpu", "cuda"), default="auto")
@@ -202,23 +228,18 @@ def main(arguments: list[str] | None = None) -> None:
 
     ablation = cache(lambda: Ablation(options, data))
 
-    def measure(graph: GraphConfig, seed: int) -> Row:
-        return ablation().measure(graph, seed)
+    def measure(variant: Variant, seed: int) -> Row:
+        return ablation().measure(variant, seed)
 
-    results: dict[GraphConfig, list[Row]] = {graph: [] for graph in configurations(options)}
+    results: dict[Variant, list[Row]] = {variant: [] for variant in variants(options)}
     for seed in dict.fromkeys(options.seeds):
-        for graph, rows in results.items():
-            path = options.out / f"{_name(graph)}-seed{seed}.json"
-            rows.append(kept(path, partial(measure, graph, seed)))
+        for variant, rows in results.items():
+            path = options.out / f"{variant.name}-seed{seed}.json"
+            rows.append(kept(path, partial(measure, variant, seed)))
     report(results)
-    if NO_GRAPH in results and GraphConfig() in results:
-        shown = {"no graph": results[NO_GRAPH], "attention": results[GraphConfig()]}
-        plot_vectors({k: rows[0]["vectors"] for k, rows in shown.items()}, options.out)
-
-
-def _name(graph: GraphConfig) -> str:
-    beta = f"-beta{graph.beta:g}" * (graph.combination == "attention")
-    return f"{graph.combination}-layers{graph.depth}{beta}"
+    shown = {"no graph": Variant(NO_GRAPH, False), "attention": Variant(GraphConfig(), False)}
+    if all(variant in results for variant in shown.values()):
+        plot_vectors({k: results[v][0]["vectors"] for k, v in shown.items()}, options.out)
 
 
 def _spread(values: list[float], sign: str = "") -> str:

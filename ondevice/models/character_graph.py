@@ -1,8 +1,7 @@
 """The graph convolution of SpellGCN: Cheng et al. (2020), equations 1 to 4 and 6.
 
-Two things differ from the paper. The weights start at zero, so that training starts from the
-extractor's own classifier. And the output is scaled back to the size of the embeddings, which
-equation 4 doubles with each layer after the first.
+Unlike the paper's, the output is scaled back to the size of the embeddings, which equation 4
+doubles with each layer after the first.
 """
 
 import warnings
@@ -47,8 +46,7 @@ class CharacterGraph(nn.Module):
         for index, name in enumerate(GRAPHS):
             adjacency = _normalised(ends[edges[:, 0] == index], len(members))
             self.register_buffer(name, adjacency, persistent=False)
-        # The authors start from the identity. From zero, training starts at BERT's own classifier.
-        self.weights = nn.Parameter(torch.zeros(config.depth, len(GRAPHS), width, width))
+        self.weights = nn.Parameter(torch.eye(width).repeat(config.depth, len(GRAPHS), 1, 1))
         self.attention = nn.Parameter(torch.zeros(width))
 
     def forward(self, embeddings: Tensor) -> Tensor:

@@ -12,8 +12,8 @@ MOMENTUM = 0.95
 WEIGHT_DECAY = 0.02
 # Embeddings have unit scale and rare rows, so they take larger steps than the matrices.
 EMBEDDING_RATE = 4.0
-# A step of the graph's weights moves the classifier of every character at once.
-GRAPH_RATE = 0.1
+# Divided by their width: a step of the graph's weights moves every character's classifier at once.
+GRAPH_RATE = 128
 
 
 class Optimiser:
@@ -35,11 +35,12 @@ class Optimiser:
         graph = {
             p for m in model.modules() if isinstance(m, CharacterGraph) for p in m.parameters()
         }
+        graph_width = max((p.shape[-1] for p in graph), default=1)
         self._adam = torch.optim.AdamW(
             [
                 group((p for p in rest if p in embedding), EMBEDDING_RATE),
                 group((p for p in rest if p not in embedding | graph), 1.0),
-                group((p for p in rest if p in graph), GRAPH_RATE),
+                group((p for p in rest if p in graph), GRAPH_RATE / max(graph_width, GRAPH_RATE)),
             ],
             betas=(0.9, 0.99),
             weight_decay=0.0,

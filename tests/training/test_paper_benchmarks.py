@@ -99,10 +99,8 @@ def test_the_graphs_are_compared_seed_by_seed(chinese_data, tmp_path, monkeypatc
     flags = "--steps 2 --pretraining-steps 2 --rows none attention --betas 1 3 --seeds 0 1"
     spellgcn_graphs.main([str(chinese_data), "--out", str(tmp_path / "out"), *flags.split()])
     rows = table_rows(capsys.readouterr().out)[2:]
-    assert [row[:4] for row in rows] == [
-        ["none", "", "", "67.0"],
-        ["attention", "2", "1", "67.8"],
-        ["attention", "2", "3", "68.2"],
-    ]
-    assert ["±" in row[5] for row in rows] == [False, True, True]
+    graphs = [["none", "", ""], ["attention", "2", "1"], ["attention", "2", "3"]]
+    assert [row[:4] for row in rows] == [[has, *g] for has in ("no", "yes") for g in graphs]
+    assert [row[5] for row in rows] == ["67.0", "67.8", "68.2", "", "", ""]
+    assert ["±" in row[7] for row in rows] == [False, True, True] * 2
     assert (tmp_path / "out" / "vectors.png").read_bytes().startswith(b"\x89PNG")

@@ -59,13 +59,18 @@ def test_two_layers_worked_out_from_the_equations(combination, combine):
     assert graph(EMBEDDINGS).flatten().tolist() == pytest.approx([*h2, 7], rel=1e-5)
 
 
+def test_a_new_graph_adds_each_characters_neighbours():
+    graph, h0 = CharacterGraph(GraphConfig(1, 3.0, "sum"), 1, EDGES), [1, 2, 4]
+    h1 = [by_sound(h0)[i] + by_shape(h0)[i] + h0[i] for i in range(3)]
+    assert graph(EMBEDDINGS).flatten().tolist() == pytest.approx([*h1, 7], rel=1e-5)
+
+
 def test_no_graph_leaves_the_embeddings():
     assert CharacterGraph(GraphConfig(combination="none"), 1, EDGES)(EMBEDDINGS).equal(EMBEDDINGS)
 
 
 def test_the_graphs_gradient():
     graph = CharacterGraph(GraphConfig(), 1, EDGES).double()
-    torch.nn.init.ones_(graph.weights)
     assert torch.autograd.gradcheck(graph, EMBEDDINGS.double().requires_grad_())
 
 
