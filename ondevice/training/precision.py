@@ -17,3 +17,11 @@ def fast_products(device: torch.device) -> torch.autocast:
 def for_products(matrix: torch.Tensor) -> torch.Tensor:
     """Cast once what `fast_products` would cast for each product: it caches only parameters."""
     return matrix.bfloat16() if torch.is_autocast_enabled(matrix.device.type) else matrix
+
+
+def freeze_for_products(model: torch.nn.Module, device: torch.device) -> None:
+    """Cast frozen layers for good. The model then runs only under `fast_products`."""
+    with fast_products(device):
+        for layer in model.modules():
+            if isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
+                layer.weight.data = for_products(layer.weight)

@@ -31,6 +31,7 @@ from ondevice.training.chinese.ranker_fit import fit_ranker
 from ondevice.training.chinese.ranker_sets import SPEECH, fit_sets, speech_sets
 from ondevice.training.chinese.task import STUDENT_PLAN, TEACHER_PLAN, Plan, SpellGcnTask
 from ondevice.training.loop import process_rank, train
+from ondevice.training.precision import freeze_for_products
 from ondevice.training.run import CHECKPOINT, Run
 from ondevice.training.study import Fitted
 from ondevice.training.word_classes import class_tables
@@ -163,7 +164,10 @@ def _lessons(run: Run[ChineseFolder], checkpoint: Path, examples: Examples) -> L
     def teacher() -> Folded:
         model = load_checkpoint(checkpoint, SpellGcn)
         _require_alphabet(model, checkpoint, examples.noise.alphabet)
-        return Folded(model).to(run.device)
+        if isinstance(model.extractor, Bert):
+            model.extractor.merge_adapters()
+        freeze_for_products(model.to(run.device), run.device)
+        return Folded(model)
 
     def lesson(first: int) -> Callable[[], bytes]:
         tokens = min(LESSON_TOKENS, run.teacher_tokens - first)
@@ -190,7 +194,8 @@ def _train(
     )
     mixed = islice(filter(None, chain.from_iterable(zip_longest(*sets))), plan.dev_pairs)
     dev = Corpus.read([mixed], examples.noise.alphabet)
-    task = SpellGcnTask(name, model.to(run.device), plan, examples, dev, lessons)
+    freeze_for_products(model.to(run.device), run.device)
+    task = SpellGcnTask(name, model, plan, examples, dev, lessons)
     train(task, run.budget, run.seed, run.folder / STATE)
     if process_rank() == 0:
         save_checkpoint(model, run.folder / CHECKPOINT)

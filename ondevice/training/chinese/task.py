@@ -14,7 +14,7 @@ from ondevice.models.spellgcn import SpellGcn
 from ondevice.training.chinese.corpus import Corpus
 from ondevice.training.chinese.examples import Examples, Group
 from ondevice.training.chinese.lessons import TOP, Lessons
-from ondevice.training.precision import for_products
+from ondevice.training.precision import fast_products, for_products
 
 LESSON_SHARE = 0.12  # of the groups
 TEACHER_WEIGHT = 0.7  # in a lesson's loss, against the label
@@ -32,7 +32,7 @@ class Plan(NamedTuple):
     plain_every: int = 1
 
 
-TEACHER_PLAN = Plan(rate=8e-4, groups=5, group_tokens=400, real_share=0.55, dev_pairs=60)
+TEACHER_PLAN = Plan(rate=8e-4, groups=5, group_tokens=400, real_share=0.45, dev_pairs=90)
 STUDENT_PLAN = Plan(
     rate=2.5e-3, groups=8, group_tokens=512, real_share=0.1, dev_pairs=500, plain_every=4
 )
@@ -78,7 +78,8 @@ class SpellGcnTask:
             typed, meant = self.dev.typed[places].astype(int), self.dev.meant[places].astype(int)
             counted = (meant >= FIRST_CHARACTER) & (typed >= FIRST_CHARACTER)
             tokens = self._tensor(typed)
-            logits = self.model.logits(self.model.vectors(tokens), tokens, classifier)
+            with fast_products(tokens.device):
+                logits = self.model.logits(self.model.vectors(tokens), tokens, classifier)
             log_probs = logits.log_softmax(-1).cpu().numpy()[counted]
             typed, meant, made = typed[counted], meant[counted], log_probs.argmax(1)
             loss -= float(log_probs[np.arange(len(meant)), meant].sum())
