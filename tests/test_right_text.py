@@ -185,7 +185,12 @@ def test_confidences_need_a_recogniser_and_a_text_each(corrector):
 
 
 @pytest.mark.parametrize(
-    "text", ["Please hand the form in to the office.", "She doesn't live here any more."]
+    "text",
+    [
+        "Please hand the form in to the office.",
+        "She doesn't live here any more.",
+        "i never go there any more",
+    ],
 )
 def test_words_that_are_right_apart_stay_apart(corrector, text):
     assert corrector.correct(text).text == text

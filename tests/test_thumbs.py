@@ -68,7 +68,9 @@ def test_right_digits_and_marks_stay(corrector, text):
     assert corrector.correct(text).text == text
 
 
-@pytest.mark.parametrize("text", ["Take a map", "They worked", "I went", "write", "Stop showing"])
+@pytest.mark.parametrize(
+    "text", ["Take a map", "They worked", "I went", "write", "Stop showing", "Wed", "ill", "k"]
+)
 def test_a_right_word_stays_at_the_space_bar(corrector, text):
     assert not any(edit.automatic for edit in corrector.suggest(text, len(text)))
 

@@ -66,7 +66,18 @@ def test_a_suspect_neither_teaches_nor_counts_as_harm(line, is_suspect):
     [*_, last] = zip(sets, study.proposed.answers, strict=True)
     assert study._teaches(*last) != is_suspect
     counts = [MEASURE.tally(text, text, text.replace("ak", "ack")) for text, _ in study.pairs]
-    assert study.best_threshold(dict.fromkeys(THRESHOLDS, counts)) == (0.6 if is_suspect else 0.9)
+    assert study.best_threshold(dict.fromkeys(THRESHOLDS, counts)) == (0.7 if is_suspect else 0.9)
+
+
+def test_a_suspect_teaches_nothing_in_a_set_that_was_made_from_its_sentence():
+    made = FitSet([(text, text) for text in ("take the pakage", "take a pakage")], 1.0)
+    found = FitSet([("The pakage", "The pakage")], 1.0)
+    study = TypingStudy(Proposer(built_in_tables("en")), {"(made)": made, EDITED: found})
+    sets = study.proposed.sets
+    study.proofread(Agreeing(), [Ranking([0.9] + [0] * len(s.changes[1:]), 0.1) for s in sets])
+
+    last = {s.text: (s, answer) for s, answer in zip(sets, study.proposed.answers, strict=True)}
+    assert [study._teaches(*last[text]) for text in range(3)] == [False, True, False]
 
 
 def test_it_is_refused_for_chinese(ondevice, tmp_path):

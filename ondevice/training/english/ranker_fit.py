@@ -29,7 +29,8 @@ MEASURE = Measure(
 # Without a second reader, their own errors count too.
 MOST_CHANGED = {EVERYDAY: 0.35, EDITED: 0.75}
 ENOUGH_RIGHT_LINES = 1000
-LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 0.6, 0.9
+# Those limits allow only a handful of sentences, so chance alone can pass too low a threshold.
+LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 0.7, 0.9
 # A word may be an unmarked error if the first pass finds a change so likely, and the second reader
 # favours that by so many nats.
 WORTH_READING, SUSPECT = 0.15, 7.0
@@ -83,6 +84,7 @@ class TypingStudy(EnglishStudy):
     def __init__(self, proposer: Proposer, sets: Mapping[str, FitSet]) -> None:
         super().__init__(proposer, sets)
         self._suspects = set[tuple[int, int]]()  # the text and the start of each
+        self._unmarked = set[tuple[str, str, str]]()
 
     def rescore(self, network: HatNetwork, first: Sequence[Ranking]) -> Cases:
         return super().rescore(network, first).with_columns(lambda name: name.startswith(RESCORED))
@@ -94,21 +96,30 @@ class TypingStudy(EnglishStudy):
         """
         asked = {}
         for rivals, answer, ranking in zip(*self.proposed[:2], first, strict=True):
-            name, (source, _) = self.names[rivals.text], self.pairs[rivals.text]
-            is_found = name in (EVERYDAY, EDITED, CHAT) or not name.startswith("(")
+            (source, _), is_found = self.pairs[rivals.text], self._is_as_found(rivals)
             if is_found and answer == ALREADY_RIGHT and ranking.best > WORTH_READING:
                 change = rivals.changes[ranking.first]
                 if source[max(change.start, 1) : change.end].islower():
                     asked[rivals.text, rivals.start] = source, change
         gains = reader.gains(list(asked.values()))
         self._suspects = set(compress(asked, gains > SUSPECT))
+        self._unmarked = {_in_place(*asked[place]) for place in self._suspects}
+
+    def _is_as_found(self, rivals: CandidateSet) -> bool:
+        name = self.names[rivals.text]
+        return name in (EVERYDAY, EDITED, CHAT) or not name.startswith("(")
 
     def _teaches(self, rivals: CandidateSet, answer: int) -> bool:
         """Beside real errors, a word that no table knows is likely one more, left unmarked."""
         if (rivals.text, rivals.start) in self._suspects:
             return False
+        if answer != ALREADY_RIGHT:
+            return True
         source, target = self.pairs[rivals.text]
-        if answer != ALREADY_RIGHT or source == target or self.names[rivals.text].startswith("("):
+        if not self._is_as_found(rivals):
+            # Such a set is made from the others' sentences, and has their errors.
+            return self._unmarked.isdisjoint(_in_place(source, c) for c in rivals.changes)
+        if source == target or self.names[rivals.text].startswith("("):
             return True
         word = source[rivals.start :].split(maxsplit=1)[0]
         return not word.islower() or all(map(self._proposer.is_known, segment.keys(word)[:1]))
@@ -145,6 +156,12 @@ def fit_rankers(
     screen, cases = study.fit("screen", study.proposed), study.rescore(network, first)
     fitted = study.conclude(cases, proposer.both_passes(network, screen, "screen"), speech, {})
     return fitted._replace(arrays=screen | fitted.arrays)
+
+
+def _in_place(text: str, change: Change) -> tuple[str, str, str]:
+    """A change, after the word that it follows."""
+    before = "".join(text[: change.start].split()[-1:])
+    return before.lower(), text[change.start : change.end].lower(), change.replacement.lower()
 
 
 def _american(text: str) -> list[str]:

@@ -31,7 +31,7 @@ WHISPER = "whisper"  # this one was heard too, and is not fitted on as typing
 PHONE = "phone"  # the errors of the dev set of this name are slips, so no taps are made up for it
 # Right text: short lines of edited files, their longer lines, and unedited files.
 EVERYDAY, EDITED, CHAT = "(everyday text)", "(edited text)", "(chat)"
-EVERYDAY_WORDS = 12
+EVERYDAY_WORDS, BRIEF_WORDS = 12, 5
 LEAST_LINES = 3000
 UNFINISHED_SHARE, SO_FAR_WEIGHT = 0.4, 0.5
 _WITH_UNIT = re.compile(r" (\d[a-z]{2,4}|[a-z]{2,}\d)\b")
@@ -42,7 +42,7 @@ SYNTHETIC_WEIGHT = 0.4
 RIGHT_TEXT_WEIGHT = 2.0
 # The dev sets have an error in most sentences, and real text in few.
 HELD_OUT_WEIGHT = 1.5
-REAL_WEIGHT, RECORDED_WEIGHT = 1.5, 1.0
+REAL_WEIGHT, RECORDED_WEIGHT, BRIEF_WEIGHT = 1.5, 1.0, 1.0
 _WORD = re.compile(r"[^\s.,;:!?\"()]+")
 FRAMES = (*["{}"] * 4, "{}!", "{}?", "{}.", "({})", "字{}", "{}字", "字{}字", "字{}字")
 
@@ -81,6 +81,10 @@ def fit_sets(data: EnglishFolder, proposer: Proposer) -> dict[str, FitSet]:
     for name, texts in kinds.items():
         sets[name] = spoilt(texts, THUMBS, 0, 0)._replace(weight=max(weight, HELD_OUT_WEIGHT))
     sets["(wrong words)"] = spoilt(plenty[::2], {"confusion": 1}, 0.05, 0.2)
+    brief = [_casual(x) for x in plenty if len(x.split()) <= BRIEF_WORDS]
+    sets["(brief messages)"] = spoilt(brief, {"confusion": 1}, 0.1, 0.4)._replace(
+        weight=BRIEF_WEIGHT
+    )
     sets["(right text)"] = FitSet([(line, line) for line in right], 2 * RIGHT_TEXT_WEIGHT)
     parts = spoilt([_fragment(text, rng) for text in lines], MIXED, 0, 0.6).pairs
     parts += [(fragment, fragment) for fragment in (_fragment(text, rng) for text in right)]
@@ -91,7 +95,9 @@ def fit_sets(data: EnglishFolder, proposer: Proposer) -> dict[str, FitSet]:
     messages = [_so_far(x, rng) if rng.random() < UNFINISHED_SHARE else x for x in messages]
     spelt = sets["(poor spelling)"].pairs[::3] + [(line, line) for line in right + lines[::3]]
     spelt += [pair for name, pairs in typed_dev(data).items() if name != PHONE for pair in pairs]
-    sets |= tapped_sets(messages, spelt, rng)
+    sets |= tapped_sets(messages, spelt, rng, "taps")
+    rare = [found for line in edited if (found := _around_a_rare_word(line, lexicon, rng))]
+    sets |= tapped_sets(rare, [], rng, "rare words")
     sets["(taps withheld)"] = untapped_set(messages, rng)
     sets["(one slip)"] = careful_set(messages[::2] + [_fragment(x, rng) for x in lines[::2]], rng)
     typing = real + [(line, line) for line in right + lines[::2]]
@@ -126,7 +132,7 @@ def _is_short(line: str) -> bool:
 
 def _so_far(text: str, rng: Random) -> str:
     words = text.split(" ")
-    return " ".join(words[: rng.randint(1, len(words))])
+    return " ".join(words[: rng.randint(1, len(words))]) + " "
 
 
 def _up_to_a_word(pair: Pair, lexicon: Lexicon, rng: Random) -> Pair | None:
@@ -136,7 +142,7 @@ def _up_to_a_word(pair: Pair, lexicon: Lexicon, rng: Random) -> Pair | None:
     if len(typed) != len(meant) or (wrong and lexicon.frequencies([typed[wrong[0]].lower()])[0, 0]):
         return None
     end = 1 + (wrong[0] if wrong else rng.randrange(len(typed)))
-    return " ".join(typed[:end]), " ".join(meant[:end])
+    return " ".join(typed[:end]) + " ", " ".join(meant[:end]) + " "
 
 
 def _loosen(text: str, lexicon: Lexicon, rng: Random) -> str:
@@ -161,6 +167,17 @@ def _around_an_error(pair: Pair, lexicon: Lexicon, rng: Random) -> Pair | None:
         return None
     span = slice(max(at - rng.randrange(2), 0), at + 1 + rng.randrange(2))
     return " ".join(typed[span]), " ".join(meant[span])
+
+
+def _around_a_rare_word(text: str, lexicon: Lexicon, rng: Random) -> str | None:
+    """One that the word list lacks, with no capital to vouch for it, among a few others."""
+    words = _casual(text).split(" ")
+    listings = lexicon.frequencies(words)[:, 0]
+    rare = [at for at, word in enumerate(words) if word.isalpha() and not listings[at]]
+    if not rare:
+        return None
+    at = rng.choice(rare)
+    return " ".join(words[max(at - rng.randrange(6), 0) : at + 1 + rng.randrange(5)])
 
 
 def _embed(pair: Pair, rng: Random) -> Pair:

@@ -30,7 +30,9 @@ TAPPED_WEIGHT, UNTAPPED_WEIGHT = 0.5, 0.5
 MARK_BOOST = 25  # only one letter lies beside the full stop, which is too few to learn from
 
 
-def tapped_sets(lines: Sequence[str], spelt: Sequence[Pair], rng: Random) -> dict[str, FitSet]:
+def tapped_sets(
+    lines: Sequence[str], spelt: Sequence[Pair], rng: Random, kind: str
+) -> dict[str, FitSet]:
     """Typists tap out `lines`. They also hit every key of `spelt`, whose errors are no slips."""
     sets = {}
     for name, (keys, share) in KEYBOARDS.items():
@@ -43,7 +45,7 @@ def tapped_sets(lines: Sequence[str], spelt: Sequence[Pair], rng: Random) -> dic
             pairs.append(pair)
             taps.append(Typist.draw(keys, rng).true_taps(pair[0], rng))
         given = [_given(made, rng) for made in taps]
-        sets[f"(taps on {name})"] = FitSet(pairs, TAPPED_WEIGHT, Layout(keys), given)
+        sets[f"({kind} on {name})"] = FitSet(pairs, TAPPED_WEIGHT, Layout(keys), given)
     return sets
 
 

@@ -4,7 +4,7 @@ use std::f64::consts::LN_10;
 use std::ops::Range;
 
 use super::expectations::{Expectations, WordFit};
-use crate::segment::english::{NUMBER, Sentence};
+use crate::segment::english::{Ending, NUMBER, QUESTION, STOP, Sentence};
 use crate::tables::english::lexicon::Frequencies;
 use crate::tables::english::{ORDER, Tables};
 use crate::tables::language_model::{History, Score};
@@ -127,6 +127,22 @@ impl<'a> Context<'a> {
 
     pub fn neighbours_gain(&self, tokens: Range<usize>, new: &[Id]) -> [f64; 2] {
         self.expectations.neighbours_gain(self, tokens, new)
+    }
+
+    /// How much likelier a sentence with a [bare](Ending::Bare) ending is to end where it does,
+    /// with `new` in the place of some tokens.
+    pub fn ending_gain(&self, tokens: Range<usize>, new: &[Id]) -> f64 {
+        let (model, rest) = (&self.tables.language_model, &self.guessed.ids[tokens.end..]);
+        if rest.len() >= ORDER - 1 || self.sentence.ending() != Ending::Bare {
+            return 0.0;
+        }
+        let [old, new] = [&self.typed.ids[tokens.clone()], new].map(|words| {
+            let mut history = self.guessed.histories[tokens.start];
+            words.iter().chain(rest).for_each(|&id| _ = model.predict(&mut history, id));
+            let ends = [STOP, QUESTION].map(|mark| self.tables.lexicon.id(mark));
+            model.predictions(&history, &ends).into_iter().map(f64::exp).sum::<f64>()
+        });
+        (new / old).ln()
     }
 
     /// Whether the gain of [`Self::fit`] among the guessed words may pass `least`. It is far faster.

@@ -1,5 +1,7 @@
 //! Caution with English words that may well be right: rare ones, names, and those that were heard.
 
+use std::ops::Range;
+
 use compact_str::CompactString;
 
 use crate::propose::Change;
@@ -14,9 +16,10 @@ use crate::text::{Scan, case};
 /// More than any ranker gives.
 const NEVER: f64 = 50.0;
 const LONG_RARE_WORD: f64 = 6.0;
+const SHORT_FORM: f64 = 4.0;
 const OBSCURE_WORD: f64 = 3.0;
 const NAME_OR_SLANG: f64 = 5.0;
-/// For a short rare word, and for a heard name that has no capital.
+/// For a short rare word, for jargon, and for a heard name that has no capital.
 const MAYBE_CHANCE: f64 = 2.0;
 const SLIGHT: f64 = 1.0;
 const MAYBE_STYLE: f64 = 2.0;
@@ -26,6 +29,20 @@ const LONG_LETTERS: usize = 6;
 const UNCOMMON_ZIPF: u16 = 26;
 const RUN_ON_ZIPF: u16 = 20;
 const RARE_ZIPF: u16 = 16;
+/// Dictionaries give these apart as well as joined, often as the British form.
+const RIGHT_APART: [&str; 9] = [
+    "a while",
+    "any more",
+    "any place",
+    "any time",
+    "for ever",
+    "health care",
+    "per cent",
+    "some day",
+    "under way",
+];
+/// Chat writes these for a word or a date, and the text that the models read seldom does.
+const SHORT_FORMS: &str = "b c k n o r v w x y tue tues wed thu thur thurs fri jan feb apr jun jul aug sep sept oct nov dec";
 
 /// For a change to a custom word, of known words that a recogniser wrote.
 pub fn of_known_words(tables: &Tables, passage: &Passage, change: &Change) -> f64 {
@@ -43,6 +60,35 @@ fn of_heard_words(tables: &Tables, old: &[CompactString], new: &[CompactString])
     }
 }
 
+/// Many a compound is right either way.
+fn of_joining(tables: &Tables, old: &[CompactString], new: &[CompactString]) -> f64 {
+    let are_listed = || old.iter().all(|word| tables.lexicon.frequencies(word).is_listed());
+    match new {
+        [joined] if *joined == old.concat() && RIGHT_APART.contains(&&*old.join(" ")) => NEVER,
+        [joined] if *joined == old.concat() && are_listed() => MAYBE_STYLE,
+        _ => 0.0,
+    }
+}
+
+/// Beside a piece that is no word, a letter is rather the rest of one.
+fn loses_a_short_form(tables: &Tables, old: &[CompactString], new: &[CompactString]) -> bool {
+    let is_short_form = |word: &str| SHORT_FORMS.split(' ').any(|form| form == word);
+    old.iter().any(|word| is_short_form(word) && !new.contains(word))
+        && old
+            .iter()
+            .all(|word| is_short_form(word) || tables.lexicon.frequencies(word).is_listed())
+}
+
+/// A long word that is right, though the word list lacks it, as a drug's name is.
+fn is_beside_a_term(tables: &Tables, sentence: &Sentence, change: &Change) -> bool {
+    let Range { start, end } = sentence.tokens_in(&change.span);
+    let beside = [start.wrapping_sub(1), end].map(|at| sentence.tokens.get(at));
+    beside.into_iter().flatten().any(|token| {
+        token.key.len() >= LONG_LETTERS
+            && matches!(tables.rare.find(&token.key), Some(Rare::Word | Rare::InUse))
+    })
+}
+
 /// For an ordinary change.
 pub fn of_rarity(tables: &Tables, sentence: &Sentence, change: &Change) -> f64 {
     let (passage, written) = (sentence.passage, &sentence.passage.text()[change.span.clone()]);
@@ -53,12 +99,11 @@ pub fn of_rarity(tables: &Tables, sentence: &Sentence, change: &Change) -> f64 {
     }
     let (old, new) = (keys(written, true), keys(&change.replacement, true));
     let heard = if passage.is_heard() { of_heard_words(tables, &old, &new) } else { 0.0 };
+    if !passage.is_heard() && loses_a_short_form(tables, &old, &new) {
+        return SHORT_FORM;
+    }
     let [old] = &old[..] else {
-        // Many a compound is right either way, as "any more" is.
-        let are_listed = || old.iter().all(|word| tables.lexicon.frequencies(word).is_listed());
-        return heard.max(
-            MAYBE_STYLE * f64::from(new.len() == 1 && old.concat() == new[0] && are_listed()),
-        );
+        return heard.max(of_joining(tables, &old, &new));
     };
     if matches!(&new[..], [new] if new.replace('\'', "") == old.replace('\'', "")) {
         return heard;
@@ -79,6 +124,10 @@ pub fn of_rarity(tables: &Tables, sentence: &Sentence, change: &Change) -> f64 {
     let is_obscure = rare == Some(Rare::Obscure) && sound_key(word) != sound_key(&new.concat());
     let is_word = rare == Some(Rare::Word)
         || (frequencies.is_listed() && frequencies.web < RARE_ZIPF && word.len() >= LONG_LETTERS);
+    let may_be_jargon = !frequencies.is_listed()
+        && frequencies.web > 0
+        && !is_usual_slip
+        && is_beside_a_term(tables, sentence, change);
 
     let reasons = [
         (is_word && word.len() >= LONG_LETTERS, LONG_RARE_WORD),
@@ -86,6 +135,7 @@ pub fn of_rarity(tables: &Tables, sentence: &Sentence, change: &Change) -> f64 {
         (is_word || (is_name && passage.is_heard() && !frequencies.is_listed()), MAYBE_CHANCE),
         (frequencies.is_listed() && frequencies.web < UNCOMMON_ZIPF, SLIGHT),
         (!frequencies.is_listed() && is_written_as_name && !is_usual_slip, SLIGHT),
+        (may_be_jargon, MAYBE_CHANCE),
         (is_obscure && word.len() >= LONG_LETTERS, OBSCURE_WORD),
         (rare == Some(Rare::InUse) && has_capital, SLIGHT),
     ];

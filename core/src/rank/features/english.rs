@@ -4,7 +4,7 @@ use compact_str::{CompactString, CompactStringExt};
 
 use super::{Schema, lead};
 use crate::propose::english::{Context, Kind, Rivals, Scored};
-use crate::segment::english::{CODE, HYPHEN, NUMBER, OPAQUE};
+use crate::segment::english::{CODE, Ending, HYPHEN, NUMBER, OPAQUE};
 use crate::tables::Id;
 use crate::tables::english::Tables;
 use crate::tables::english::lexicon::{Frequencies, REGIONAL, UNKNOWN};
@@ -130,6 +130,9 @@ const FEATURES: &[Feature] = &[
     ("context_lead", |s| lead(s.set.candidates.iter().map(Scored::context_score), s.index)),
     ("joint_score", |s| limit(s.scored.joint_score())),
     ("joint_lead", |s| lead(s.set.candidates.iter().map(Scored::joint_score), s.index)),
+    ("ending_gain", |s| limit(s.context.ending_gain(s.scored.tokens(), &s.scored.candidate.words))),
+    ("near_unfinished_ending", |s| s.is_near(Ending::Unfinished).into()),
+    ("near_bare_ending", |s| s.is_near(Ending::Bare).into()),
 ];
 
 pub fn schema() -> Schema<'static> {
@@ -268,6 +271,10 @@ impl<'a> Subject<'a> {
 
     fn is_repeated(&self) -> bool {
         self.context.sentence.tokens.iter().filter(|token| token.key == self.key()).count() > 1
+    }
+
+    fn is_near(&self, ending: Ending) -> bool {
+        self.traits.len() - self.scored.tokens().end < 2 && self.context.sentence.ending() == ending
     }
 
     fn only_apostrophe(&self) -> bool {

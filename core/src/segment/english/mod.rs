@@ -51,6 +51,15 @@ pub fn is_word(key: &str) -> bool {
     key.bytes().any(|byte| byte.is_ascii_lowercase())
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    /// With a typed word and a space, as at a keyboard's space bar.
+    Unfinished,
+    /// With a typed word, as a message does that was sent without its stop.
+    Bare,
+    Other,
+}
+
 pub struct Sentence<'a> {
     pub passage: &'a Passage,
     pub tokens: Vec<Token>,
@@ -80,10 +89,29 @@ impl<'a> Sentence<'a> {
         words().count() > 1 && words().all(crate::text::case::is_upper)
     }
 
+    pub fn ending(&self) -> Ending {
+        match self.tokens.last() {
+            Some(last) if last.is_word() && !self.passage.is_heard() => {
+                let rest = &self.passage.written()[last.span.end..];
+                let ends_line = rest.trim_start_matches(' ').starts_with(['\r', '\n']);
+                if rest.starts_with(' ') && !ends_line { Ending::Unfinished } else { Ending::Bare }
+            }
+            _ => Ending::Other,
+        }
+    }
+
     /// Where some tokens are in the text.
     pub fn span(&self, tokens: Range<usize>) -> Range<usize> {
         self.passage
             .in_text(self.tokens[tokens.start].span.start..self.tokens[tokens.end - 1].span.end)
+    }
+
+    /// The tokens that start in a span of the text.
+    pub fn tokens_in(&self, span: &Range<usize>) -> Range<usize> {
+        let before = |offset| {
+            self.tokens.partition_point(|token| token.span.start < self.passage.start + offset)
+        };
+        before(span.start)..before(span.end)
     }
 
     /// Of some tokens that may be edited, and what is between them.
