@@ -88,7 +88,7 @@ def test_no_likely_guess_changes_a_meaning(corrector, source, text, harm):
         ("I dont know.", "I don't know."),
         ("It doesnt work and nevr did.", "It doesn't work and never did."),
         ("I have fourty or fiften.", "I have forty or fifteen."),
-        ("I saw some one there.", "I saw someone there."),
+        ("Can some one help me?", "Can someone help me?"),
         ("我们飞常高兴见到你。", "我们非常高兴见到你。"),
     ],
 )

@@ -42,7 +42,7 @@ SYNTHETIC_WEIGHT = 0.4
 RIGHT_TEXT_WEIGHT = 2.0
 # The dev sets have an error in most sentences, and real text in few.
 HELD_OUT_WEIGHT = 1.5
-REAL_WEIGHT, RECORDED_WEIGHT, BRIEF_WEIGHT = 1.5, 1.0, 1.0
+REAL_WEIGHT, RECORDED_WEIGHT, BRIEF_WEIGHT = 1.5, 1.0, 2.0
 _WORD = re.compile(r"[^\s.,;:!?\"()]+")
 FRAMES = (*["{}"] * 4, "{}!", "{}?", "{}.", "({})", "字{}", "{}字", "字{}字", "字{}字")
 
