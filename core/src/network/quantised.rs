@@ -18,9 +18,7 @@ pub struct Quantised {
 
 impl Quantised {
     pub fn new(values: &[f32]) -> Self {
-        // The bits of a magnitude are in its order, and comparing them is faster.
-        let largest = values.iter().map(|value| value.abs().to_bits()).max().unwrap_or(0);
-        let scale = f32::from_bits(largest).max(f32::EPSILON) / LEVELS;
+        let scale = largest_magnitude(values).max(f32::EPSILON) / LEVELS;
         Self { values: rounded(values, scale.recip()), scale }
     }
 }
@@ -60,20 +58,27 @@ impl Matrix {
     }
 
     /// Adds the product of each of `rows` to its output.
-    pub fn add_products(
-        &self,
-        mut rows: impl Iterator<Item = usize>,
-        inputs: &Quantised,
-        outputs: &mut [f32],
-    ) {
-        while let Some(first) = rows.next() {
-            let some = [Some(first), rows.next(), rows.next(), rows.next()];
-            let sums = dots(some.map(|row| self.whole_row(row.unwrap_or(first))), &inputs.values);
-            for (row, sum) in some.into_iter().flatten().zip(sums) {
+    pub fn add_products(&self, rows: &[usize], inputs: &Quantised, outputs: &mut [f32]) {
+        let (fours, rest) = rows.as_chunks::<4>();
+        for four @ &[a, b, c, d] in fours {
+            let weights = |row| self.whole_row(row);
+            let sums = dots([weights(a), weights(b), weights(c), weights(d)], &inputs.values);
+            for (&row, sum) in four.iter().zip(sums) {
                 outputs[row] += sum as f32 * self.scales[row] * inputs.scale;
             }
         }
+        rest.iter().for_each(|&row| outputs[row] += self.product(row, inputs));
     }
+}
+
+/// The bits of a magnitude are in its order, and comparing them is faster.
+#[multiversion(targets("x86_64+avx2"))]
+fn largest_magnitude(values: &[f32]) -> f32 {
+    let mut largest = 0;
+    for value in values {
+        largest = value.abs().to_bits().max(largest);
+    }
+    f32::from_bits(largest)
 }
 
 /// Adding this to a small number leaves it, rounded, in the low bits.
@@ -110,7 +115,10 @@ fn dots_with_avx2(rows: [&[i8]; 4], values: &[i16]) -> [i32; 4] {
     use bytemuck::cast;
 
     let blocks = values.as_chunks::<16>().0;
-    let rows = rows.map(|row| &row.as_chunks::<16>().0[..blocks.len()]);
+    // The closure of a `map` would not be inlined here.
+    let [a, b, c, d] = rows;
+    let rows = [a.as_chunks::<16>().0, b.as_chunks().0, c.as_chunks().0, d.as_chunks().0];
+    assert!(rows.iter().all(|row| row.len() == blocks.len()));
     let mut sums = [_mm256_setzero_si256(); 4];
     for (at, &block) in blocks.iter().enumerate() {
         for (sum, row) in sums.iter_mut().zip(rows) {
@@ -119,9 +127,9 @@ fn dots_with_avx2(rows: [&[i8]; 4], values: &[i16]) -> [i32; 4] {
         }
     }
     let [a, b, c, d] = sums;
-    let halves: [i32; 8] =
+    let [low, high]: [__m128i; 2] =
         cast(_mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d)));
-    std::array::from_fn(|row| halves[row].wrapping_add(halves[row + 4]))
+    cast(_mm_add_epi32(low, high))
 }
 
 #[cfg(test)]

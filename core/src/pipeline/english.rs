@@ -34,6 +34,9 @@ const IN_DOUBT_WITHOUT_CONTEXT: Range<f64> = 0.08..0.97;
 const DECODE_BELOW: f64 = 0.7;
 /// No token is rescored that caution brings below this.
 const RULED_OUT: f64 = 0.03;
+/// As shares of the best candidate's probability: a rival's, and that of the text being right.
+const CLOSE_RIVAL: f64 = 0.5;
+const SURELY_WRONG: f64 = 0.15;
 /// A wrong word in place of a wrong one does this share of the harm of one in place of a right one.
 pub const MISCORRECTION: f64 = 0.12;
 const ROOM_FOR_FEATURES: usize = 128;
@@ -127,7 +130,8 @@ impl Draft<'_> {
         let mut first_pass = Vec::new();
         for (set, ranking) in self.sets.iter().zip(rankings) {
             let best = ranking.best();
-            if in_doubt.contains(&best) && !self.is_ruled_out(set, &ranking) {
+            let is_clear = has_context && is_clear(&ranking);
+            if in_doubt.contains(&best) && !is_clear && !self.is_ruled_out(set, &ranking) {
                 let ranked = set.candidates.iter().cloned().zip(ranking.probabilities);
                 let (candidates, probabilities) = ranked.filter(|&(_, p)| p >= LEAST_KEPT).unzip();
                 doubted.push(Rivals { token: set.token, candidates });
@@ -185,6 +189,13 @@ impl Proposer for FirstPass {
     fn cautions(&self, sentence: &Sentence, changes: &[Change]) -> Vec<f64> {
         cautions(&self.generator.tables, sentence, changes)
     }
+}
+
+/// The word is surely wrong, and its best candidate has no close rival.
+fn is_clear(ranking: &Ranking) -> bool {
+    let best = ranking.best();
+    let close = ranking.probabilities.iter().filter(|&&p| p > CLOSE_RIVAL * best);
+    ranking.already_right < SURELY_WRONG * best && close.count() == 1
 }
 
 fn cautions(tables: &Tables, sentence: &Sentence, changes: &[Change]) -> Vec<f64> {

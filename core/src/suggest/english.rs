@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use compact_str::CompactStringExt;
+use compact_str::{CompactString, CompactStringExt};
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::chunk::Finished;
 use super::completions::{Completions, Sorted};
@@ -26,7 +27,7 @@ use crate::text::{
 use crate::vocabulary::{Indexes, Surroundings};
 
 /// The commonest completions are the only ones that are scored.
-const MOST_COMPLETIONS: usize = 3000;
+const MOST_COMPLETIONS: usize = 1000;
 /// The error model's costs take it as given that a slip was made.
 const SLIP_NATS: f64 = 2.0;
 /// For each letter of a word that the language model doesn't know.
@@ -45,27 +46,28 @@ const COMMON_ZIPF: u16 = 32;
 pub struct EnglishSuggester {
     generator: Arc<Generator>,
     custom: Indexes<Sorted>,
-    /// The producible words by their first letter, each commonest first. The first list has them all.
-    by_initial: OnceLock<Vec<Vec<Id>>>,
+    /// The producible words, commonest first, under their first two letters, their first, and none.
+    by_opening: OnceLock<FxHashMap<CompactString, Vec<Id>>>,
 }
 
 impl EnglishSuggester {
     pub fn new(generator: Arc<Generator>) -> Self {
-        Self { generator, custom: Indexes::default(), by_initial: OnceLock::new() }
+        Self { generator, custom: Indexes::default(), by_opening: OnceLock::new() }
     }
 
     fn completions(&self, prefix: &str) -> impl Iterator<Item = Id> {
         let lexicon = &self.generator.tables.lexicon;
-        let initial = |word: &str| word.bytes().next().map_or(0, usize::from);
-        let lists = self.by_initial.get_or_init(|| {
-            let mut lists = vec![Vec::new(); 256];
-            lists[0].extend((0..lexicon.words().len() as Id).filter(|&id| lexicon.can_produce(id)));
-            for id in lists[0].clone() {
-                lists[initial(lexicon.word(id))].push(id);
+        let lists = self.by_opening.get_or_init(|| {
+            let mut lists = FxHashMap::<_, Vec<_>>::default();
+            for (id, word) in (0..).zip(lexicon.words().iter()) {
+                for letters in (0..=word.len().min(2)).filter(|_| lexicon.can_produce(id)) {
+                    let list = lists.entry(word.head(letters).into()).or_default();
+                    list.extend((letters == 2 || list.len() < MOST_COMPLETIONS).then_some(id));
+                }
             }
             lists
         });
-        let words = lists[initial(prefix)].iter().copied();
+        let words = lists.get(prefix.head(2)).into_iter().flatten().copied();
         let begins = move |word: &str| {
             // Comparing in place is faster than a call, as nearly all differ within two letters.
             word.len() >= prefix.len() && word.bytes().zip(prefix.bytes()).all(|(a, b)| a == b)

@@ -115,16 +115,11 @@ impl LanguageModel {
         self.own.as_ref().map_or(general, |own| mix(general, own.unigram(item)))
     }
 
-    /// For each pair, whether it is stored. No lookup waits for another, so this is the fast way to
-    /// ask about many.
-    pub fn has_bigrams(&self, pairs: impl Iterator<Item = (Id, Id)>) -> Vec<bool> {
-        pairs.map(|(first, second)| self.has_bigram(first, second)).collect()
-    }
-
     /// The log probability of each of the thousands of items that might come next.
     pub fn predictions(&self, history: &History, items: &[Id]) -> Vec<f64> {
         let last = history.0[0].items & ((1 << self.general.item_bits) - 1);
-        let seen = self.has_bigrams(items.iter().map(|&item| (last as Id, item)));
+        // In a loop of their own, no lookup waits for another.
+        let seen = Vec::from_iter(items.iter().map(|&item| self.has_bigram(last as Id, item)));
         let Ending { length, backoffs, .. } = history.0[0];
         let backed_off = |item| {
             let steps = backoffs[..length].iter().map(|&steps| STEP * f64::from(steps));

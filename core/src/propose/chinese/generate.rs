@@ -14,6 +14,8 @@ use crate::tables::chinese::alphabet::{PAD, is_character};
 const PROPOSED: f32 = -4.0;
 /// The same, from which a known confusion needs no bigram with a neighbour.
 const SUPPORTED: f64 = -6.0;
+/// The same, below which nothing else is asked about a character.
+const DISMISSED: f64 = -13.0;
 /// Commoner words (我们, 可以) are no verbs with an object.
 const GRAMMAR_ZIPF: f64 = 5.6;
 /// In nats, for the kinds that the table of confusions doesn't price.
@@ -67,11 +69,12 @@ pub fn generate(
     let id = |at: usize| ids.get(at).copied().unwrap_or(PAD);
     for at in (0..ids.len()).filter(|&at| is_editable(sentence, at)) {
         let (previous, typed, next, one) = (ids[at - 1], ids[at], id(at + 1), at..at + 1);
-        let meant = || confusions.of(typed).map(|confusion| confusion.meant);
-        let follows = language_model.has_bigrams(meant().map(|meant| (previous, meant)));
-        let precedes = language_model.has_bigrams(meant().map(|meant| (meant, next)));
-        for (index, confusion) in confusions.of(typed).enumerate() {
-            if follows[index] || precedes[index] || log_probs.get(at, confusion.meant) > SUPPORTED {
+        for confusion in confusions.of(typed) {
+            let (meant, log_prob) = (confusion.meant, log_probs.get(at, confusion.meant));
+            let has_bigram = || {
+                language_model.has_bigram(previous, meant) || language_model.has_bigram(meant, next)
+            };
+            if log_prob > SUPPORTED || (log_prob > DISMISSED && has_bigram()) {
                 let plain = Candidate::new(
                     Kind::Confusion,
                     one.clone(),
@@ -101,7 +104,11 @@ pub fn generate(
             continue;
         }
         for word in lexicon.homophones(alphabet.sounds(typed).near, alphabet.sounds(next).near) {
-            if alphabet.may_replace(typed, word[0]) && alphabet.may_replace(next, word[1]) {
+            let mean = (log_probs.get(at, word[0]) + log_probs.get(at + 1, word[1])) / 2.0;
+            if mean > DISMISSED
+                && alphabet.may_replace(typed, word[0])
+                && alphabet.may_replace(next, word[1])
+            {
                 each(Candidate::new(Kind::Homophone, at..at + 2, &word, HOMOPHONE_COST));
             }
         }

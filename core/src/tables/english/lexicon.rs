@@ -111,6 +111,7 @@ impl Lexicon {
         &self.words
     }
 
+    #[inline]
     pub fn word(&self, id: Id) -> &str {
         &self.words[id]
     }

@@ -33,6 +33,7 @@ pub fn ending_row(word: &str) -> Row {
 struct Linear {
     matrix: Matrix,
     biases: Vec<f32>,
+    all_rows: Vec<usize>,
 }
 
 impl Linear {
@@ -40,7 +41,7 @@ impl Linear {
         let matrix = Matrix::read(tensors, &format!("context.{name}"))?;
         let (biases, [outputs]) = tensors.weights(&format!("context.{name}.bias"))?;
         require!(matrix.shape() == [outputs, inputs], "context.{name} doesn't fit the rest");
-        Ok(Self { matrix, biases })
+        Ok(Self { matrix, biases, all_rows: (0..outputs).collect() })
     }
 
     fn outputs(&self) -> usize {
@@ -48,11 +49,11 @@ impl Linear {
     }
 
     fn apply(&self, inputs: &Quantised) -> Vec<f32> {
-        self.apply_at(0..self.outputs(), inputs)
+        self.apply_at(&self.all_rows, inputs)
     }
 
     /// Only the outputs of these rows mean anything.
-    fn apply_at(&self, rows: impl Iterator<Item = usize>, inputs: &Quantised) -> Vec<f32> {
+    fn apply_at(&self, rows: &[usize], inputs: &Quantised) -> Vec<f32> {
         let mut outputs = self.biases.clone();
         self.matrix.add_products(rows, inputs, &mut outputs);
         outputs
@@ -79,7 +80,7 @@ impl GatedBlock {
     fn apply(&self, hidden: &mut [f32]) {
         let normed = Quantised::new(&normalised(hidden));
         let mut gated = self.gate.apply(&normed);
-        let values = self.value.apply_at((0..gated.len()).filter(|&at| gated[at] > 0.0), &normed);
+        let values = self.value.apply_at(&positive(&gated), &normed);
         for (gate, value) in gated.iter_mut().zip(values) {
             *gate = gate.max(0.0) * value;
         }
@@ -140,6 +141,17 @@ impl WordContext {
         // Only a damaged bundle has weights that overflow.
         if fit.is_finite() { fit.into() } else { 0.0 }
     }
+}
+
+/// Their indexes. A filter would mispredict half of its branches.
+fn positive(values: &[f32]) -> Vec<usize> {
+    let (mut found, mut count) = (vec![0; values.len()], 0);
+    for (at, &value) in values.iter().enumerate() {
+        found[count] = at;
+        count += usize::from(value > 0.0);
+    }
+    found.truncate(count);
+    found
 }
 
 fn add(sums: &mut [f32], terms: &[f32]) {
