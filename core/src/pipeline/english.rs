@@ -127,10 +127,12 @@ impl Draft<'_> {
         let (mut found, mut doubted, mut open) = (Vec::new(), Vec::new(), Vec::new());
         let has_context = self.generator.tables.word_context.is_some();
         let in_doubt = if has_context { IN_DOUBT } else { IN_DOUBT_WITHOUT_CONTEXT };
+        // Speech has a higher threshold, which a clear fix may pass only with HAT's help.
+        let is_typed = !self.context.sentence.passage.is_heard();
         let mut first_pass = Vec::new();
         for (set, ranking) in self.sets.iter().zip(rankings) {
             let best = ranking.best();
-            let is_clear = has_context && is_clear(&ranking);
+            let is_clear = has_context && is_typed && is_clear(&ranking);
             if in_doubt.contains(&best) && !is_clear && !self.is_ruled_out(set, &ranking) {
                 let ranked = set.candidates.iter().cloned().zip(ranking.probabilities);
                 let (candidates, probabilities) = ranked.filter(|&(_, p)| p >= LEAST_KEPT).unzip();
