@@ -96,7 +96,7 @@ def fit_sets(data: EnglishFolder, proposer: Proposer) -> dict[str, FitSet]:
     spelt = sets["(poor spelling)"].pairs[::3] + [(line, line) for line in right + lines[::3]]
     spelt += [pair for name, pairs in typed_dev(data).items() if name != PHONE for pair in pairs]
     sets |= tapped_sets(messages, spelt, rng, "taps")
-    rare = [found for line in edited if (found := _around_a_rare_word(line, lexicon, rng))]
+    rare = [part for line in edited if (part := _around_a_rare_word(line, lexicon, rng))]
     sets |= tapped_sets(rare, [], rng, "rare words")
     sets["(taps withheld)"] = untapped_set(messages, rng)
     sets["(one slip)"] = careful_set(messages[::2] + [_fragment(x, rng) for x in lines[::2]], rng)
