@@ -73,7 +73,7 @@ def test_figures_count_an_edit_only_if_it_outweighs_its_caution():
     assert study.sure_edits(Cases(sets, [0, 0], ["a"]), rankings)["a"]["sure_edits"] == 1
 
 
-@pytest.mark.parametrize(("harmless_from", "chosen"), [(0.2, 0.6), (0.8, 0.8), (0.999, 0.9)])
+@pytest.mark.parametrize(("harmless_from", "chosen"), [(0.2, 0.7), (0.8, 0.8), (0.999, 0.9)])
 def test_the_typing_threshold_is_the_lowest_that_spares_right_text(harmless_from, chosen):
     right = FitSet([("the cat", "the cat")] * 1000, 1.0)
     study = TypingStudy(Proposer(built_in_tables("en")), {EVERYDAY: right, EDITED: right})
