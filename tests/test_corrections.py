@@ -15,7 +15,7 @@ import pytest
         ("your welcome", "you're welcome"),
         ("i think your right", "i think you're right"),
         ("see you their", "see you there"),
-        ("see you their \r\nsee you their  \n", "see you there \r\nsee you there  \n"),
+        ("see you their \r\nSee you their  \n", "see you there \r\nSee you there  \n"),
         ("I left it inthe kitchen.", "I left it in the kitchen."),
         ("Tell me whatyouwant for dinner.", "Tell me what you want for dinner."),
         ("Meet me at thenairport tonight.", "Meet me at the airport tonight."),
@@ -90,6 +90,9 @@ def test_mends(corrector, typed, meant):
         "Give ondansetron prn and continue the apixaban bid.",
         'He wrote that “their” is no place, and "its" a pronoun.',
         "see you their ",
+        "Are their\nparents home?",
+        "Are their \r\n  parents home?",
+        "your welcome\npack is here",
     ],
 )
 def test_leaves_alone(corrector, text):

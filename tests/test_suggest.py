@@ -156,3 +156,8 @@ def test_any_cursor_gets_distinct_edits_of_the_text(corrector, parts, place, lim
     for edit in edits:
         assert edit.replacement != edit.original == text[edit.start : edit.end]
         assert 0 <= edit.confidence <= 1
+
+
+@pytest.mark.parametrize(("text", "word"), [("Los ", "Angeles"), ("happy ", "birthday")])
+def test_a_next_word_need_not_be_among_the_commonest(corrector, text, word):
+    assert word in [edit.replacement for edit in corrector.suggest(text, len(text))]

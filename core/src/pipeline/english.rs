@@ -1,7 +1,8 @@
 //! English, from text to candidates with their features.
 //!
 //! A first pass ranks every candidate by the tables, among which is HAT's word context, and settles
-//! those that are unlikely or all but certain. HAT's encoders and decoder rescore the rest.
+//! those that are unlikely, all but certain, or the one clear fix of a wrong word. HAT's encoders
+//! and decoder rescore the rest.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -26,7 +26,8 @@ use crate::text::{
 };
 use crate::vocabulary::{Indexes, Surroundings};
 
-/// The commonest completions are the only ones that are scored.
+/// Only the commonest words are scored: so many as the next word, and so many as completions.
+const MOST_NEXT_WORDS: usize = 3000;
 const MOST_COMPLETIONS: usize = 1000;
 /// The error model's costs take it as given that a slip was made.
 const SLIP_NATS: f64 = 2.0;
@@ -62,7 +63,7 @@ impl EnglishSuggester {
             for (id, word) in (0..).zip(lexicon.words().iter()) {
                 for letters in (0..=word.len().min(2)).filter(|_| lexicon.can_produce(id)) {
                     let list = lists.entry(word.head(letters).into()).or_default();
-                    list.extend((letters == 2 || list.len() < MOST_COMPLETIONS).then_some(id));
+                    list.extend((letters == 2 || list.len() < MOST_NEXT_WORDS).then_some(id));
                 }
             }
             lists
@@ -72,7 +73,8 @@ impl EnglishSuggester {
             // Comparing in place is faster than a call, as nearly all differ within two letters.
             word.len() >= prefix.len() && word.bytes().zip(prefix.bytes()).all(|(a, b)| a == b)
         };
-        words.filter(move |&id| begins(lexicon.word(id))).take(MOST_COMPLETIONS)
+        let most = if prefix.is_empty() { MOST_NEXT_WORDS } else { MOST_COMPLETIONS };
+        words.filter(move |&id| begins(lexicon.word(id))).take(most)
     }
 
     /// Those that `key` begins, with the probability of each.

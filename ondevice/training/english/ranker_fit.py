@@ -117,7 +117,7 @@ class TypingStudy(EnglishStudy):
             return True
         source, target = self.pairs[rivals.text]
         if not self._is_as_found(rivals):
-            # Such a set is made from the others' sentences, and has their errors.
+            # Most such sets are made from the others' sentences, and have their errors.
             return self._unmarked.isdisjoint(_in_place(source, c) for c in rivals.changes)
         if source == target or self.names[rivals.text].startswith("("):
             return True

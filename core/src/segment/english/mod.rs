@@ -53,7 +53,7 @@ pub fn is_word(key: &str) -> bool {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
-    /// With a typed word and a space, as at a keyboard's space bar.
+    /// With a typed word and a space, as at a keyboard's space bar, or where a line was wrapped.
     Unfinished,
     /// With a typed word, as a message does that was sent without its stop.
     Bare,
@@ -93,8 +93,12 @@ impl<'a> Sentence<'a> {
         match self.tokens.last() {
             Some(last) if last.is_word() && !self.passage.is_heard() => {
                 let rest = &self.passage.written()[last.span.end..];
-                let ends_line = rest.trim_start_matches(' ').starts_with(['\r', '\n']);
-                if rest.starts_with(' ') && !ends_line { Ending::Unfinished } else { Ending::Bare }
+                let after = rest.trim_start_matches(' ');
+                let next_line = ["\r\n", "\n", "\r"].iter().find_map(|end| after.strip_prefix(end));
+                let goes_on = next_line.map_or(rest.starts_with(' '), |line| {
+                    line.trim_start_matches([' ', '\t']).starts_with(char::is_lowercase)
+                });
+                if goes_on { Ending::Unfinished } else { Ending::Bare }
             }
             _ => Ending::Other,
         }
