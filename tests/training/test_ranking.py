@@ -9,6 +9,7 @@ from ondevice.core.english import Proposer
 from ondevice.core.ranking import Ranker, Ranking
 from ondevice.records import CandidateSet, Change
 from ondevice.training.bundles import built_in_tables
+from ondevice.training.chinese import ranker_fit as chinese
 from ondevice.training.english.ranker_fit import MEASURE, TypingStudy
 from ondevice.training.english.ranker_sets import EDITED, EVERYDAY
 from ondevice.training.perceptrons import ALREADY_RIGHT, UNMENDED, fit_ranker
@@ -80,3 +81,22 @@ def test_the_typing_threshold_is_the_lowest_that_spares_right_text(harmless_from
     kept, spoilt = (MEASURE.tally("the cat", "the cat", made) for made in ("the cat", "the hat"))
     tallies = {t: [kept] * 1980 + [kept if t >= harmless_from else spoilt] * 20 for t in THRESHOLDS}
     assert study.best_threshold(tallies) == chosen
+
+
+@pytest.mark.parametrize(
+    ("name", "spoilt", "chosen"), [("clean", 4, 0.5), ("clean", 12, 0.7), ("(made)", 12, 0.5)]
+)
+def test_harm_to_a_dev_set_raises_the_chinese_threshold(name, spoilt, chosen):
+    right, wrong = ("公园", "公园"), ("公圆", "公园")
+    sets = {name: FitSet([right] * 400, 1.0), "errors": FitSet([wrong] * 100, 1.0)}
+    kept, harmed, missed, mended = (
+        chinese.MEASURE.tally(*pair, made)
+        for pair, made in ((right, "公园"), (right, "公圆"), (wrong, "公圆"), (wrong, "公园"))
+    )
+    tallies = {
+        t: [kept] * (400 - spoilt)
+        + [harmed if t < 0.7 else kept] * spoilt
+        + [mended if t <= 0.5 else missed] * 100
+        for t in THRESHOLDS
+    }
+    assert chinese.TypingStudy(sets, chinese.MEASURE).best_threshold(tallies) == chosen

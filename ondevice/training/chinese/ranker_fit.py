@@ -11,10 +11,14 @@ from ondevice.records import CandidateSet
 from ondevice.results import splice
 from ondevice.training.folder import Pair
 from ondevice.training.perceptrons import ALREADY_RIGHT, Fitting
-from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study
+from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study, Tallies
 
 # A right character made wrong costs as much as this many fixes gain.
 DAMAGE = 1.5
+# The typing threshold may change so many of a dev set's right sentences, in percent. A set that has
+# errors leaves some unmarked, and so is allowed more than one of right text alone.
+MOST_CHANGED, MOST_CHANGED_BESIDE_ERRORS = 2.0, 7.5
+ENOUGH_RIGHT_LINES, HIGHEST_THRESHOLD = 300, 0.9
 
 
 def _worth(counts: Counter[str]) -> float:
@@ -29,6 +33,24 @@ MEASURE = Measure(chinese.tally, chinese.figures, _worth)
 class TypingStudy(Study):
     # Real errors are few, so more steps pay only with more decay.
     fitting = Fitting(most_steps=3000, weight_decay=0.7)
+
+    def best_threshold(self, tallies: Tallies) -> float:
+        """The one that is worth the most, raised until each dev set's limit on harm allows it."""
+        named = zip(self.names, self.pairs, strict=True)
+        right = Counter(name for name, (source, target) in named if source == target)
+        limits = {
+            name: MOST_CHANGED if count == self.names.count(name) else MOST_CHANGED_BESIDE_ERRORS
+            for name, count in right.items()
+            if count >= ENOUGH_RIGHT_LINES and not name.startswith("(")
+        }
+
+        def is_harmless(threshold: float) -> bool:
+            counts = tallies[threshold]
+            return all(self.figures(counts, name)["fpr"] <= most for name, most in limits.items())
+
+        best = super().best_threshold(tallies)
+        allowed = (t for t in tallies if best <= t <= HIGHEST_THRESHOLD)
+        return next(filter(is_harmless, allowed), max(best, HIGHEST_THRESHOLD))
 
 
 def fit_ranker(
