@@ -16,7 +16,7 @@ from torch import Tensor, distributed, nn
 from tqdm import tqdm
 
 from ondevice.files import write_bytes
-from ondevice.training.optimiser import Optimiser
+from ondevice.training.optimiser import WEIGHT_DECAY, Optimiser
 from ondevice.training.precision import fast_products
 
 STATE_VERSION = 1
@@ -70,11 +70,13 @@ def _without_denormals() -> Iterator[None]:
 
 
 @_without_denormals()
-def train(task: Task, budget: Budget, seed: int, state_file: Path) -> None:
+def train(
+    task: Task, budget: Budget, seed: int, state_file: Path, weight_decay: float = WEIGHT_DECAY
+) -> None:
     """Train `task.model` in place, going on from `state_file` if there is one."""
     model, rank = task.model, process_rank()
     device = next(model.parameters()).device
-    optimiser = Optimiser(model)
+    optimiser = Optimiser(model, weight_decay)
     step, seconds = _restore(state_file, model, optimiser) if state_file.exists() else (0, 0.0)
     if step and rank == 0:
         tqdm.write(f"{task.name}: resuming at step {step}, after {seconds / 60:.1f} minutes")
@@ -96,9 +98,10 @@ def train(task: Task, budget: Budget, seed: int, state_file: Path) -> None:
             _average_gradients(optimiser.parameters)
             step += 1
             optimiser.step(task.rate * min(step / WARM_UP_STEPS, 1, (1 - spent) / COOL_DOWN_SHARE))
+            # Reading the loss waits for a GPU to finish the step, so the clock comes after it.
+            bar.set_postfix_str(f"step {step}, loss {loss.item():.3f}", refresh=False)
             seconds += _first_process_value(monotonic() - began, device)
             spent = min(budget.spent(step, seconds), 1)
-            bar.set_postfix_str(f"step {step}, loss {loss.item():.3f}", refresh=False)
             bar.update(spent - bar.n)
             if rank == 0 and (spent == 1 or seconds - saved_at >= SAVE_SECONDS):
                 _save(state_file, model, optimiser, step, seconds)

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -17,11 +18,13 @@ from ondevice.models.extractors import StudentConfig
 from ondevice.models.spellgcn import SpellGcn
 from ondevice.training.bundles import built_in_tables
 from ondevice.training.chinese import ranker_sets, recipes, task
+from ondevice.training.chinese.batches import as_batches
 from ondevice.training.chinese.corpus import Corpus
 from ondevice.training.chinese.examples import REFINING_MIX, Examples, Group
 from ondevice.training.chinese.folder import as_learnt
 from ondevice.training.chinese.lessons import TOP
 from ondevice.training.chinese.noise import Noise
+from ondevice.training.chinese.plans import TEACHER_PLAN, GpuPlan, Plan
 from ondevice.training.chinese.replanting import MOST_CHANCE, Replanter
 
 LINES = [
@@ -88,16 +91,17 @@ def test_refining_needs_no_real_error(examples, noise, pairs):
     assert 0.5 < hinted.sum() / (typed == MASK).sum() < 0.8
 
 
-def test_a_hint_tells_the_syllable_and_not_the_character(examples, noise):
+def test_a_hint_tells_the_syllable_and_not_the_character(noise):
     model = load_checkpoint(ROOT / "checkpoints" / "spellgcn-student.safetensors", SpellGcn)
-    student = task.SpellGcnTask("", model, task.STUDENT_PLAN, examples, examples.pairs)
 
     def logits(character):
         [sentence] = noise.alphabet.sentences(f"他去公{character}了")
         meant = np.array([sentence.numbers])
         hinted = meant == noise.alphabet.numbers[character]
         group = Group(np.where(hinted, MASK, meant), meant, hinted=hinted)
-        return student._logits(group, hinted, model.classifier())
+        [batch] = as_batches([group], 1, np.random.default_rng(0))
+        logits = task.scored_logits(model, batch, model.classifier())
+        return logits[hinted.ravel()[batch.places]]
 
     assert torch.equal(logits("园"), logits("圆"))
     assert [noise.alphabet.tokens[logits(c).argmax()] for c in "圆丝"] == ["园", "司"]
@@ -136,7 +140,7 @@ def train(ondevice, tmp_path, monkeypatch):
     )
     transformers.BertForMaskedLM(config).save_pretrained(bert)
     monkeypatch.setattr(recipes, "StudentConfig", partial(StudentConfig, 16, 2, 32, 1))
-    monkeypatch.setattr(recipes, "STUDENT_PLAN", task.Plan(0.1, 2, 200, 0.2, 10))
+    monkeypatch.setattr(recipes, "STUDENT_PLAN", Plan(0.1, 2, 200, 0.2, 10))
     monkeypatch.setattr(ranker_sets, "LEAST_LINES", 300)
 
     def run(recipe, out, *flags):
@@ -165,14 +169,48 @@ def test_from_bert_to_a_bundle(train, tmp_path):
     assert "can't start" in train("spellgcn-student", "other", "--init", teacher)[2]
 
 
+def test_the_plans_for_a_gpu_teach_finish_and_resume(train, tmp_path, monkeypatch):
+    first, finish = Plan(0.1, 1, 400, 0.1, 10), Plan(0.01, 1, 200, 0.5, 10)
+    monkeypatch.setattr(recipes, "_has_gpu", lambda _: True)
+    monkeypatch.setattr(recipes, "make_bundle", lambda *_: None)
+    for name in ("TEACHER_GPU_PLAN", "STUDENT_GPU_PLAN"):
+        monkeypatch.setattr(recipes, name, GpuPlan(first, finish, 0.25))
+    assert train("spellgcn-teacher", "teacher", "--steps", 4)[0] == 0
+    flags = ["--teacher", tmp_path / "teacher" / "checkpoint.safetensors", "--steps"]
+    for budget, steps in ((8, ["6", "2"]), (12, ["2", "3"])):
+        printed = train("spellgcn-student", "run", *flags, budget)[1].decode()
+        assert re.findall(r"step (\d+)", printed) == steps
+    assert not list((tmp_path / "run").glob("lesson*"))
+
+
+def test_a_tutor_says_what_its_model_would(examples):
+    path = ROOT / "checkpoints" / "spellgcn-student.safetensors"
+    model, rng = load_checkpoint(path, SpellGcn), np.random.default_rng(0)
+    [batch] = as_batches([replace(examples, mix=REFINING_MIX).draw(rng, 200, 0)], 1, rng)
+    read = task.Tutor(load_checkpoint(path, SpellGcn)).read(batch)
+    chances = task.scored_logits(model, batch, model.classifier()).softmax(-1)
+    assert (chances.gather(1, read.tops) - read.chances).abs().mean() < 0.002
+    assert read.chances.sum(1).mean() > 0.9
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 1])
+def test_real_pairs_get_their_share_of_the_tokens(examples, noise, share):
+    lines = ["甲乙丙丁", "甲" + "乙丙丁" * 3]  # only the second is as long as any of the text
+    pairs = Corpus.read([zip(lines, lines, strict=True)], noise.alphabet)
+    mixed, rng = replace(examples, pairs=pairs), np.random.default_rng(0)
+    groups = [mixed.draw(rng, 100, share).meant for _ in range(400)]
+    real = np.mean([(meant[:, 1] == noise.alphabet.numbers["甲"]).mean() for meant in groups])
+    assert real == pytest.approx(share, abs=0.06)
+
+
 def test_a_lesson_pulls_the_student_towards_the_teacher(examples, monkeypatch):
     model = load_checkpoint(ROOT / "checkpoints" / "spellgcn-student.safetensors", SpellGcn)
     tokens, favourite = np.array([[1, 100, 101]]), 200
     taught = np.full((1, 3, TOP), favourite), np.full((1, 3, TOP), 1 / TOP, np.float32)
-    student = task.SpellGcnTask("", model, task.TEACHER_PLAN, examples, examples.pairs)
+    student = task.SpellGcnTask("", model, TEACHER_PLAN, examples, examples.pairs)
     rng, pulls = np.random.default_rng(0), []
     for group in (Group(tokens, tokens), Group(tokens, tokens, taught)):
-        monkeypatch.setattr(student, "_groups", lambda _, group=group: [group])
+        monkeypatch.setattr(student, "_batches", partial(as_batches, [group], 1))
         pulls.append(torch.autograd.grad(student.loss(rng), model.bias)[0][favourite].item())
     assert pulls == pytest.approx([0, -task.TEACHER_WEIGHT], abs=0.01)
 

@@ -75,12 +75,28 @@ class Corpus:
     def token_weights(self) -> NDArray[np.float32]:
         return np.repeat(self.weights, np.diff(self.bounds))
 
+    def draw_length(self, rng: np.random.Generator) -> int:
+        """That of the sentence around a token drawn by weight."""
+        _, lengths, running = self._by_length
+        return int(lengths[np.searchsorted(running, rng.uniform(0, running[-1]), "right") - 1])
+
+    def length_share(self, length: int) -> float:
+        """The chance that `draw_length` gives it."""
+        _, lengths, running = self._by_length
+        low, high = running[np.searchsorted(lengths, [length, length + 1])]
+        return float((high - low) / running[-1]) if len(lengths) else 0.0
+
     def sample(self, rng: np.random.Generator, tokens: int) -> NDArray[np.intp]:
         """[sentences, length]: the places of about so many tokens."""
+        length = self.draw_length(rng)
+        return self.sample_of_length(rng, max(1, round(tokens / length)), length)
+
+    def sample_of_length(
+        self, rng: np.random.Generator, sentences: int, length: int
+    ) -> NDArray[np.intp]:
         starts, lengths, running = self._by_length
-        length = lengths[np.searchsorted(running, rng.uniform(0, running[-1]), "right") - 1]
         low, high = running[np.searchsorted(lengths, [length, length + 1])]
-        points = rng.uniform(low, high, max(1, round(tokens / length)))
+        points = rng.uniform(low, high, sentences)
         return np.asarray(
             starts[np.searchsorted(running, points, "right") - 1, None] + np.arange(length)
         )

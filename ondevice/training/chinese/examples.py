@@ -54,23 +54,37 @@ class Examples:
     mix: Mix = FIRST_MIX
 
     def draw(self, rng: np.random.Generator, tokens: int, real_share: float) -> Group:
-        real = len(self.pairs.weights) > 0 and rng.random() < real_share
-        corpus, mix = self.pairs if real else self.text, self.mix
-        places = corpus.sample(rng, tokens)
-        if not real and rng.random() < CUT_SHORT_SHARE:
-            places = places[:, : max(3, places.shape[1] - rng.geometric(0.7))]
-        typed, meant = corpus.typed[places].astype(np.intp), corpus.meant[places].astype(np.intp)
-        masked = rng.random(len(places)) < MASKED_SHARE
-        added = masked / 2 if real else 1
+        mix = self.mix
+        typed, meant, real = self._sentences(rng, tokens, real_share * bool(self.pairs.meant.size))
+        if not real.all() and rng.random() < CUT_SHORT_SHARE:
+            length = max(3, meant.shape[1] - rng.geometric(0.7))
+            typed, meant = typed[:, :length], meant[:, :length]
+        masked = rng.random(len(meant)) < MASKED_SHARE
+        added = np.where(real, masked / 2, 1)
         if mix.replanting:
             boosts = np.where(masked, *mix.replanting) * added
             typed = np.where(typed == meant, self._replanter.corrupt(meant, boosts, rng), typed)
         rates = np.where(masked, *mix.error_rates) * added
         typed = np.where(typed == meant, self.noise.corrupt(meant, rates, rng), typed)
         maskable = masked[:, None] & (typed == meant) & (meant >= FIRST_CHARACTER)
-        lots = np.where(maskable, rng.random(places.shape), 1)
+        lots = np.where(maskable, rng.random(meant.shape), 1)
         hinted = lots < mix.hint_rate if mix.hint_rate else None
         return Group(np.where(lots < mix.mask_rate, MASK, typed), meant, hinted=hinted)
+
+    def _sentences(
+        self, rng: np.random.Generator, tokens: int, real_share: float
+    ) -> tuple[Numbers, Numbers, NDArray[np.bool_]]:
+        """Text and pairs of one length, as typed and as meant, and which of them are pairs."""
+        text, pairs = self.text, self.pairs
+        length = (pairs if rng.random() < real_share else text).draw_length(rng)
+        of_pairs = real_share * pairs.length_share(length)
+        of_text = (1 - real_share) * text.length_share(length)
+        real = rng.random(max(1, round(tokens / length))) < of_pairs / (of_pairs + of_text)
+        typed, meant = np.empty((2, len(real), length), np.intp)
+        for corpus, rows in ((pairs, real), (text, ~real)):
+            places = corpus.sample_of_length(rng, int(rows.sum()), length)
+            typed[rows], meant[rows] = corpus.typed[places], corpus.meant[places]
+        return typed, meant, real
 
     @cached_property
     def _replanter(self) -> Replanter:

@@ -1,41 +1,56 @@
-"""Train a SpellGCN on its labels (equation 7) and, for the student, on the teacher's lessons."""
+"""Train a SpellGCN on its labels (equation 7) and, for the student, on what the teacher says."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn import functional as F
 
-from ondevice.core.chinese import FIRST_CHARACTER, READING
+from ondevice.core.chinese import FIRST_CHARACTER, MASK, READING
 from ondevice.models.spellgcn import SpellGcn
+from ondevice.training.chinese.batches import Batch, as_batches, drawn_ahead
 from ondevice.training.chinese.corpus import Corpus
-from ondevice.training.chinese.examples import Examples, Group
+from ondevice.training.chinese.examples import Examples
 from ondevice.training.chinese.lessons import TOP, Lessons
+from ondevice.training.chinese.plans import Plan
 from ondevice.training.precision import fast_products, for_products
 
 LESSON_SHARE = 0.12  # of the groups
-TEACHER_WEIGHT = 0.7  # in a lesson's loss, against the label
+TEACHER_WEIGHT = 0.8  # in the loss of what it has read, against the label
 HINT_LOGIT = 8.0  # added to each character that has a masked one's syllable, if that is given
 
 
-class Plan(NamedTuple):
-    rate: float
-    groups: int
-    group_tokens: int
-    real_share: float
-    dev_pairs: int
-    # A right, unmasked character teaches little, and its logits cost a small model half its time.
-    # So only one in so many is scored, and stands for the rest.
-    plain_every: int = 1
+def scored_logits(model: SpellGcn, batch: Batch, classifier: Tensor) -> Tensor:
+    """[scored characters, alphabet]"""
+    vectors, typed, spoken = (
+        values.flatten(0, 1).index_select(0, batch.places)
+        for values in (model.vectors(batch.tokens, batch.spoken), batch.tokens, batch.spoken)
+    )
+    readings = model.gates.sounds[:, READING].contiguous()
+    hints = readings[spoken].where((typed == MASK) & (spoken != MASK), -1)
+    logits = model.logits(vectors, typed, classifier)
+    return logits.add(hints[:, None] == readings, alpha=HINT_LOGIT)
 
 
-TEACHER_PLAN = Plan(rate=8e-4, groups=5, group_tokens=400, real_share=0.45, dev_pairs=90)
-STUDENT_PLAN = Plan(
-    rate=2.5e-3, groups=8, group_tokens=512, real_share=0.1, dev_pairs=500, plain_every=4
-)
+class Tutor:
+    """A teacher that reads every batch, which only a GPU has time for. It spoils `model`."""
+
+    @torch.no_grad()
+    def __init__(self, model: SpellGcn) -> None:
+        with fast_products(model.bias.device):
+            self._classifier = for_products(model.classifier())
+        # Autocast would keep the sums and norms in float32, and move twice the bytes.
+        self._model = model.to(self._classifier.dtype)
+
+    @torch.no_grad()
+    def read(self, batch: Batch) -> Batch:
+        with torch.autocast(batch.tokens.device.type, enabled=False):
+            logits = scored_logits(self._model, batch, self._classifier)
+        chances, tops = logits.softmax(-1).topk(TOP, sorted=False)
+        return batch._replace(tops=tops, chances=chances)
 
 
 @dataclass
@@ -45,44 +60,34 @@ class SpellGcnTask:
     plan: Plan
     examples: Examples
     dev: Corpus
-    lessons: Lessons | None = None
+    teacher: Lessons | Tutor | None = None
+    # If so, a resumed run doesn't draw what an unbroken one would have.
+    draws_ahead: bool = False
 
     def __post_init__(self) -> None:
         self.rate = self.plan.rate
+        self._ahead: Iterator[list[Batch]] | None = None
 
     def loss(self, rng: np.random.Generator) -> Tensor:
-        classifier, losses, characters = for_products(self.model.classifier()), [], 0
-        for group in self._groups(rng):
-            counted = group.meant >= FIRST_CHARACTER
-            characters += int(counted.sum())
-            every = np.where(group.typed == group.meant, self.plan.plain_every, 1)
-            counted &= rng.integers(every) == 0
-            answers = np.repeat(group.meant[counted, None], 1 + TOP, axis=1)
-            weights = np.zeros(answers.shape, np.float32)
-            if group.taught:
-                answers[:, 1:], weights[:, 1:] = (part[counted] for part in group.taught)
-                weights *= TEACHER_WEIGHT
-            # What the teacher gave to tokens that weren't kept goes to the label.
-            weights[:, 0] = 1 - weights.sum(1)
-            weights *= every[counted, None]
-            log_probs = self._logits(group, counted, classifier).log_softmax(-1)
-            losses.append(
-                (log_probs.gather(1, self._tensor(answers)) * self._tensor(weights)).sum()
-            )
-        return -torch.stack(losses).sum() / characters
+        batches = [batch.to(self.model.bias.device) for batch in self._batches(rng)]
+        if isinstance(self.teacher, Tutor):
+            batches = list(map(self.teacher.read, batches))
+        classifier = for_products(self.model.classifier())
+        return torch.stack([self._loss(batch, classifier) for batch in batches]).sum()
 
     def dev_figures(self) -> dict[str, float]:
         classifier = self.model.classifier()
         loss = characters = fixed = changed = wrong = 0.0
         for places in self.dev.groups():
-            typed, meant = self.dev.typed[places].astype(int), self.dev.meant[places].astype(int)
+            typed, meant = (
+                torch.as_tensor(tokens[places].astype(int), device=classifier.device)
+                for tokens in (self.dev.typed, self.dev.meant)
+            )
             counted = (meant >= FIRST_CHARACTER) & (typed >= FIRST_CHARACTER)
-            tokens = self._tensor(typed)
-            with fast_products(tokens.device):
-                logits = self.model.logits(self.model.vectors(tokens), tokens, classifier)
-            log_probs = logits.log_softmax(-1).cpu().numpy()[counted]
-            typed, meant, made = typed[counted], meant[counted], log_probs.argmax(1)
-            loss -= float(log_probs[np.arange(len(meant)), meant].sum())
+            with fast_products(typed.device):
+                logits = self.model.logits(self.model.vectors(typed), typed, classifier)[counted]
+            typed, meant, made = typed[counted], meant[counted], logits.argmax(1)
+            loss += float(F.cross_entropy(logits, meant, reduction="sum"))
             characters += len(meant)
             fixed += int(((made == meant) & (typed != meant)).sum())
             changed += int((made != typed).sum())
@@ -91,22 +96,33 @@ class SpellGcnTask:
             return {}
         return {"loss": loss / characters, "character_f1": 2 * fixed / max(changed + wrong, 1)}
 
-    def _logits(self, group: Group, counted: NDArray[np.bool_], classifier: Tensor) -> Tensor:
-        model, tokens, chosen = self.model, self._tensor(group.typed), self._tensor(counted)
-        if group.hinted is None:
-            return model.logits(model.vectors(tokens)[chosen], tokens[chosen], classifier)
-        hinted, readings = self._tensor(group.hinted), model.gates.sounds[:, READING]
-        spoken = self._tensor(group.meant).where(hinted, tokens)
-        logits = model.logits(model.vectors(tokens, spoken)[chosen], tokens[chosen], classifier)
-        fitting = readings[spoken[chosen], None].where(hinted[chosen, None], -1) == readings
-        return logits + HINT_LOGIT * fitting
+    def _loss(self, batch: Batch, classifier: Tensor) -> Tensor:
+        answers, shares = batch.meant[:, None], torch.ones_like(batch.weights)[:, None]
+        if batch.tops is not None and batch.chances is not None:
+            taught = TEACHER_WEIGHT * batch.chances
+            answers = torch.cat([answers, batch.tops], 1)
+            # What the teacher gave to tokens that weren't kept goes to the label.
+            shares = torch.cat([shares - taught.sum(1, keepdim=True), taught], 1)
+        log_probs = scored_logits(self.model, batch, classifier).log_softmax(-1)
+        return -(log_probs.gather(1, answers) * shares * batch.weights[:, None]).sum()
 
-    def _groups(self, rng: np.random.Generator) -> Iterator[Group]:
-        for _ in range(self.plan.groups):
-            if self.lessons and rng.random() < LESSON_SHARE:
-                yield self.lessons.draw(rng, self.plan.group_tokens)
-            else:
-                yield self.examples.draw(rng, self.plan.group_tokens, self.plan.real_share)
+    def _batches(self, rng: np.random.Generator) -> list[Batch]:
+        lessons = self.teacher if isinstance(self.teacher, Lessons) else None
+        draw = partial(_draw, self.plan, self.examples, lessons)
+        if not self.draws_ahead:
+            return draw(rng)
+        if self._ahead is None:
+            self._ahead = drawn_ahead(draw, rng)
+        return next(self._ahead)
 
-    def _tensor(self, values: NDArray[np.generic]) -> Tensor:
-        return torch.as_tensor(values, device=self.model.bias.device)
+
+def _draw(
+    plan: Plan, examples: Examples, lessons: Lessons | None, rng: np.random.Generator
+) -> list[Batch]:
+    groups = [
+        lessons.draw(rng, plan.group_tokens)
+        if lessons and rng.random() < LESSON_SHARE
+        else examples.draw(rng, plan.group_tokens, plan.real_share)
+        for _ in range(plan.groups)
+    ]
+    return as_batches(groups, plan.plain_every, rng)
