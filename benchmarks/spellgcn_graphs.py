@@ -50,7 +50,7 @@ from ondevice.training.folder import Pair
 from ondevice.training.loop import Budget, train
 from ondevice.training.run import choose_device
 
-PAIRS, TEXT_LINES, LAYERS = 10_000, 250_000, 4
+PAIRS, TEXT_LINES = 10_000, 250_000
 PRETRAINING = STUDENT_PLAN._replace(groups=4, real_share=0)
 TUNING = STUDENT_PLAN._replace(rate=1e-3, groups=4, real_share=1)
 NO_GRAPH = GraphConfig(combination="none")
@@ -146,7 +146,7 @@ class Ablation:
             sample = [[(line, line) for line in lines[::every]] for lines in files]
             write_bytes(text, Corpus.read(sample, self.alphabet).to_bytes())
         torch.manual_seed(0)
-        student = Student(StudentConfig(layers=LAYERS), len(self.alphabet.tokens))
+        student = Student(StudentConfig(), len(self.alphabet.tokens))
         model = self._model(student, Variant(NO_GRAPH, has_sounds=False))
         borrow_embeddings(model, BertConfig(self.options.bert), self.tables)
         examples = MaskedText(Corpus.load(text), self.nothing, self.noise)

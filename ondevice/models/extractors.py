@@ -1,6 +1,6 @@
 """SpellGCN's two extractors: BERT with low-rank adapters, and the small student.
 
-BERT is frozen, and its adapters have rank 48. The student has 6 layers of width 256. It knows word
+BERT is frozen, and its adapters have rank 16. The student has 4 layers of width 256. It knows word
 order from depthwise convolutions and from attention that fades with distance, and its first
 embeddings are the principal components of BERT's. Both add syllable embeddings to their input.
 """
@@ -24,7 +24,7 @@ class StudentConfig:
     width: int = 256
     heads: int = 4
     inner: int = 768
-    layers: int = 6
+    layers: int = 4
     dropout: float = 0.0
     norm_first: bool = True
 
@@ -60,8 +60,7 @@ class Student(nn.Module):
 
     def forward(self, tokens: Tensor, syllables: Tensor) -> Tensor:
         steps, padding = torch.arange(tokens.shape[1], device=tokens.device), tokens == PAD
-        fading = self.slopes * (steps[:, None] - steps).abs()
-        mask = MASKED * padding[:, None, None].to(fading.dtype) - fading
+        mask = MASKED * padding[:, None, None] - self.slopes * (steps[:, None] - steps).abs()
         x, present = self.tokens(tokens) + self.syllables(syllables), ~padding[..., None]
         for convolution, layer in zip(self.convolutions, self.layers, strict=True):
             # In two dimensions and with channels last, a CPU has a fast kernel for it.
@@ -74,7 +73,7 @@ class Student(nn.Module):
 @dataclass(frozen=True)
 class BertConfig:
     name: str = "google-bert/bert-base-chinese"
-    rank: int = 48
+    rank: int = 16
 
 
 class Bert(nn.Module):
@@ -131,7 +130,7 @@ class Bert(nn.Module):
         x = self.rows[tokens] + self._spread * self.syllables(syllables)
         x = torch.cat([x, self.separator.expand(len(x), 1, -1)], dim=1)
         # Core ML can't convert the mask that transformers would build.
-        mask = F.pad((tokens == PAD) * MASKED, (0, 1))[:, None, None].to(x.dtype)
+        mask = F.pad((tokens == PAD) * MASKED, (0, 1))[:, None, None]
         hidden = self.bert(inputs_embeds=x, attention_mask=mask).last_hidden_state
         result: Tensor = self.transform(hidden[:, :-1])
         return result

@@ -16,7 +16,7 @@ from torch import Tensor, distributed, nn
 from tqdm import tqdm
 
 from ondevice.files import write_bytes
-from ondevice.training.optimiser import WEIGHT_DECAY, Optimiser
+from ondevice.training.optimiser import Optimiser
 from ondevice.training.precision import fast_products
 
 STATE_VERSION = 1
@@ -70,13 +70,11 @@ def _without_denormals() -> Iterator[None]:
 
 
 @_without_denormals()
-def train(
-    task: Task, budget: Budget, seed: int, state_file: Path, weight_decay: float = WEIGHT_DECAY
-) -> None:
+def train(task: Task, budget: Budget, seed: int, state_file: Path) -> None:
     """Train `task.model` in place, going on from `state_file` if there is one."""
     model, rank = task.model, process_rank()
     device = next(model.parameters()).device
-    optimiser = Optimiser(model, weight_decay)
+    optimiser = Optimiser(model)
     step, seconds = _restore(state_file, model, optimiser) if state_file.exists() else (0, 0.0)
     if step and rank == 0:
         tqdm.write(f"{task.name}: resuming at step {step}, after {seconds / 60:.1f} minutes")

@@ -19,14 +19,13 @@ GRAPH_RATE = 128
 class Optimiser:
     """torch.optim.Muon works in bfloat16, which processors without it emulate very slowly."""
 
-    def __init__(self, model: nn.Module, weight_decay: float = WEIGHT_DECAY) -> None:
+    def __init__(self, model: nn.Module) -> None:
         def weights(kind: type[nn.Linear | nn.Embedding]) -> set[Tensor]:
             return {module.weight for module in model.modules() if isinstance(module, kind)}
 
         def group(parameters: Iterable[Tensor], scale: float) -> dict[str, object]:
             return {"params": list(parameters), "scale": scale}
 
-        self._weight_decay = weight_decay
         linear, embedding = weights(nn.Linear), weights(nn.Embedding)
         self.parameters = [p for p in model.parameters() if p.requires_grad]
         self._momenta = {
@@ -54,19 +53,13 @@ class Optimiser:
         for group in self._adam.param_groups:
             group["lr"] = rate * group["scale"]
         self._adam.step()
-        # Matrices of one shape go together, or a GPU would spend its time starting small kernels.
-        alike: dict[torch.Size, list[tuple[Tensor, Tensor, Tensor]]] = {}
         for weight, momentum in self._momenta.items():
             if weight.grad is not None:
-                alike.setdefault(weight.shape, []).append((weight, weight.grad, momentum))
-        for shape, found in alike.items():
-            weights, gradients, momenta = map(list, zip(*found, strict=True))
-            torch._foreach_lerp_(momenta, gradients, 1 - MOMENTUM)
-            updates = _orthogonalise(torch.stack(gradients).lerp_(torch.stack(momenta), MOMENTUM))
-            torch._foreach_mul_(weights, 1 - rate * self._weight_decay)
-            # The factor gives the update the size of AdamW's, so that one rate serves both.
-            size = rate * 0.2 * max(shape) ** 0.5
-            torch._foreach_add_(weights, updates.float().contiguous().unbind(), alpha=-size)
+                momentum.lerp_(weight.grad, 1 - MOMENTUM)
+                update = _orthogonalise(weight.grad.lerp(momentum, MOMENTUM))
+                # The factor gives the update the size of AdamW's, so that one rate serves both.
+                weight.mul_(1 - rate * WEIGHT_DECAY)
+                weight.add_(update, alpha=-rate * 0.2 * max(weight.shape) ** 0.5)
         for parameter in self.parameters:
             parameter.grad = None
 
@@ -88,15 +81,15 @@ class Optimiser:
         self._adam.load_state_dict(adam)
 
 
-def _orthogonalise(matrices: Tensor) -> Tensor:
+def _orthogonalise(matrix: Tensor) -> Tensor:
     """Five Newton-Schulz steps, with the coefficients of Jordan et al. (2024)."""
-    tall = matrices.shape[1] > matrices.shape[2]
-    x = matrices.mT if tall else matrices
-    x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-7)
+    tall = matrix.shape[0] > matrix.shape[1]
+    x = matrix.T if tall else matrix
+    x = x / (x.norm() + 1e-7)
     with fast_products(x.device):
         for _ in range(5):
-            gram = x @ x.mT
-            x = torch.baddbmm(
-                x, torch.baddbmm(gram, gram, gram, beta=-4.7750, alpha=2.0315), x, beta=3.4445
+            gram = x @ x.T
+            x = torch.addmm(
+                x, torch.addmm(gram, gram, gram, beta=-4.7750, alpha=2.0315), x, beta=3.4445
             )
-    return x.mT if tall else x
+    return x.T if tall else x

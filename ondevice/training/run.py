@@ -21,7 +21,7 @@ from ondevice.training.folder import DataFolder
 from ondevice.training.loop import Budget, process_rank
 
 SETTINGS, CHECKPOINT = "run.json", "checkpoint.safetensors"
-RUN_VERSION = 2  # which has other shapes for a new mobile HAT, student or teacher
+RUN_VERSION = 2  # which has another shape for a new mobile HAT
 # The other processes wait this long while the first prepares the data.
 PATIENCE = timedelta(hours=6)
 

@@ -1,4 +1,3 @@
-import re
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -24,7 +23,7 @@ from ondevice.training.chinese.examples import REFINING_MIX, Examples, Group
 from ondevice.training.chinese.folder import as_learnt
 from ondevice.training.chinese.lessons import TOP
 from ondevice.training.chinese.noise import Noise
-from ondevice.training.chinese.plans import TEACHER_PLAN, GpuPlan, Plan
+from ondevice.training.chinese.plans import TEACHER_PLAN, Plan
 from ondevice.training.chinese.replanting import MOST_CHANCE, Replanter
 
 LINES = [
@@ -167,30 +166,6 @@ def test_from_bert_to_a_bundle(train, tmp_path):
     student = tmp_path / "student" / "checkpoint.safetensors"
     assert train("spellgcn-student", "refined", "--init", student, "--steps", 2)[0] == 0
     assert "can't start" in train("spellgcn-student", "other", "--init", teacher)[2]
-
-
-def test_the_plans_for_a_gpu_teach_finish_and_resume(train, tmp_path, monkeypatch):
-    first, finish = Plan(0.1, 1, 400, 0.1, 10), Plan(0.01, 1, 200, 0.5, 10)
-    monkeypatch.setattr(recipes, "_has_gpu", lambda _: True)
-    monkeypatch.setattr(recipes, "make_bundle", lambda *_: None)
-    for name in ("TEACHER_GPU_PLAN", "STUDENT_GPU_PLAN"):
-        monkeypatch.setattr(recipes, name, GpuPlan(first, finish, 0.25))
-    assert train("spellgcn-teacher", "teacher", "--steps", 4)[0] == 0
-    flags = ["--teacher", tmp_path / "teacher" / "checkpoint.safetensors", "--steps"]
-    for budget, steps in ((8, ["6", "2"]), (12, ["2", "3"])):
-        printed = train("spellgcn-student", "run", *flags, budget)[1].decode()
-        assert re.findall(r"step (\d+)", printed) == steps
-    assert not list((tmp_path / "run").glob("lesson*"))
-
-
-def test_a_tutor_says_what_its_model_would(examples):
-    path = ROOT / "checkpoints" / "spellgcn-student.safetensors"
-    model, rng = load_checkpoint(path, SpellGcn), np.random.default_rng(0)
-    [batch] = as_batches([replace(examples, mix=REFINING_MIX).draw(rng, 200, 0)], 1, rng)
-    read = task.Tutor(load_checkpoint(path, SpellGcn)).read(batch)
-    chances = task.scored_logits(model, batch, model.classifier()).softmax(-1)
-    assert (chances.gather(1, read.tops) - read.chances).abs().mean() < 0.002
-    assert read.chances.sum(1).mean() > 0.9
 
 
 @pytest.mark.parametrize("share", [0, 0.3, 1])

@@ -1,19 +1,13 @@
-"""Groups of examples as tensors, laid out so that a step never waits to read one back."""
+"""Groups of examples as tensors."""
 
-import os
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from ondevice.core.chinese import FIRST_CHARACTER
 from ondevice.training.chinese.examples import Group
-
-MOST_WORKERS = 4
 
 
 class Batch(NamedTuple):
@@ -28,7 +22,7 @@ class Batch(NamedTuple):
     chances: Tensor | None = None
 
     def to(self, device: torch.device) -> "Batch":
-        return self._make(t if t is None else t.to(device, non_blocking=True) for t in self)
+        return self._make(t if t is None else t.to(device) for t in self)
 
 
 def as_batches(groups: list[Group], plain_every: int, rng: np.random.Generator) -> list[Batch]:
@@ -48,25 +42,3 @@ def as_batches(groups: list[Group], plain_every: int, rng: np.random.Generator) 
         )
         batches.append(Batch(*map(torch.from_numpy, arrays)))
     return batches
-
-
-Draw = Callable[[np.random.Generator], list[Batch]]
-
-
-def drawn_ahead(draw: Draw, rng: np.random.Generator) -> Iterator[list[Batch]]:
-    """Endless draws by other processes: one draw takes about as long as a GPU's step."""
-    workers, pinned = min(MOST_WORKERS, os.cpu_count() or 1), torch.cuda.is_available()
-    draws = _Draws(draw, rng.spawn(workers))
-    return iter(DataLoader(draws, batch_size=None, num_workers=workers, pin_memory=pinned))
-
-
-@dataclass
-class _Draws(IterableDataset[list[Batch]]):
-    draw: Draw
-    generators: list[np.random.Generator]
-
-    def __iter__(self) -> Iterator[list[Batch]]:
-        worker = get_worker_info()
-        assert worker
-        while True:
-            yield self.draw(self.generators[worker.id])

@@ -27,37 +27,25 @@ from ondevice.training.chinese.examples import REFINING_MIX, TEACHER_MIX, Exampl
 from ondevice.training.chinese.folder import ChineseFolder, as_learnt
 from ondevice.training.chinese.lessons import LESSON_TOKENS, Lessons, give_lesson
 from ondevice.training.chinese.noise import Noise
-from ondevice.training.chinese.plans import (
-    STUDENT_GPU_PLAN,
-    STUDENT_PLAN,
-    TEACHER_GPU_PLAN,
-    TEACHER_PLAN,
-    GpuPlan,
-    Plan,
-)
+from ondevice.training.chinese.plans import REFINING_PLAN, STUDENT_PLAN, TEACHER_PLAN, Plan
 from ondevice.training.chinese.ranker_fit import fit_ranker
 from ondevice.training.chinese.ranker_sets import SPEECH, fit_sets, speech_sets
-from ondevice.training.chinese.task import SpellGcnTask, Tutor
-from ondevice.training.loop import Budget, process_rank, train
+from ondevice.training.chinese.task import SpellGcnTask
+from ondevice.training.loop import process_rank, train
 from ondevice.training.precision import freeze_for_products
 from ondevice.training.run import CHECKPOINT, Run
 from ondevice.training.study import Fitted
 from ondevice.training.word_classes import class_tables
 
 NOTICE = Path(__file__).with_name("NOTICE.txt")
-STATE, FINISH_STATE = "spellgcn.safetensors", "finish.safetensors"
-# The student's layers and the teacher's adapters, in a run folder of version 1.
-FIRST_LAYERS, FIRST_RANK = 4, 16
+STATE = "spellgcn.safetensors"
 
 
 def teacher(run: Run[ChineseFolder]) -> None:
     """BERT with adapters, and its graph weights. It makes a checkpoint and no bundle."""
     start, tables, examples = _prepare(run)
-    model = start or _new_teacher(run, tables)
-    if _has_gpu(run):
-        _train(run, "teacher", model, TEACHER_GPU_PLAN, replace(examples, mix=REFINING_MIX))
-    else:
-        _train(run, "teacher", model, TEACHER_PLAN, replace(examples, mix=TEACHER_MIX))
+    model = start or _new_model(run, tables, Bert(run.bert, examples.noise.alphabet.characters))
+    _train(run, "teacher", model, TEACHER_PLAN, replace(examples, mix=TEACHER_MIX))
     if process_rank() == 0:
         print(f"wrote {run.folder / CHECKPOINT}")
 
@@ -70,15 +58,11 @@ def student(run: Run[ChineseFolder]) -> None:
         TABLES,
         lambda: save(table_sets.add_ngrams(tables, examples.text) if run.data.graphs else tables),
     )
-    teaching: Lessons | Tutor | None = None
-    if run.teacher and _has_gpu(run):
-        teaching = Tutor(_load_teacher(run, run.teacher, examples))
-    elif run.teacher:
-        teaching = _lessons(run, run.teacher, examples)
-    if start or _has_gpu(run):  # after the lessons, which keep no hints
+    lessons = _lessons(run, run.teacher, examples) if run.teacher else None
+    if start:  # after the lessons, which keep no hints
         examples = replace(examples, mix=REFINING_MIX)
-    plan = STUDENT_GPU_PLAN if _has_gpu(run) else STUDENT_PLAN
-    _train(run, "student", start or _new_student(run, tables), plan, examples, teaching)
+    plan = REFINING_PLAN if start else STUDENT_PLAN
+    _train(run, "student", start or _new_student(run, tables), plan, examples, lessons)
     if process_rank() == 0:
         make_bundle(run.data, run.folder / CHECKPOINT, whole, run.folder / "bundle")
 
@@ -156,14 +140,8 @@ def _new_model(run: Run[ChineseFolder], tables: Arrays, extractor: Bert | Studen
     return SpellGcn(extractor, run.graph, alphabet.characters, sounds, edges)
 
 
-def _new_teacher(run: Run[ChineseFolder], tables: Arrays) -> SpellGcn:
-    config = run.bert if run.version > 1 else replace(run.bert, rank=FIRST_RANK)
-    return _new_model(run, tables, Bert(config, Alphabet(tables).characters))
-
-
 def _new_student(run: Run[ChineseFolder], tables: Arrays) -> SpellGcn:
-    config = StudentConfig() if run.version > 1 else replace(StudentConfig(), layers=FIRST_LAYERS)
-    model = _new_model(run, tables, Student(config, len(Alphabet(tables).tokens)))
+    model = _new_model(run, tables, Student(StudentConfig(), len(Alphabet(tables).tokens)))
     borrow_embeddings(model, run.bert, tables)
     return model
 
@@ -183,23 +161,15 @@ def borrow_embeddings(model: SpellGcn, bert: BertConfig, tables: Arrays) -> None
         model.bias.copy_(log_frequencies - log_frequencies.max())
 
 
-def _has_gpu(run: Run[ChineseFolder]) -> bool:
-    return run.device.type == "cuda"
-
-
-def _load_teacher(run: Run[ChineseFolder], checkpoint: Path, examples: Examples) -> SpellGcn:
-    model = load_checkpoint(checkpoint, SpellGcn)
-    _require_alphabet(model, checkpoint, examples.noise.alphabet)
-    if isinstance(model.extractor, Bert):
-        model.extractor.merge_adapters()
-    freeze_for_products(model.to(run.device), run.device)
-    return model
-
-
 def _lessons(run: Run[ChineseFolder], checkpoint: Path, examples: Examples) -> Lessons:
     @cache
     def teacher() -> Folded:
-        return Folded(_load_teacher(run, checkpoint, examples))
+        model = load_checkpoint(checkpoint, SpellGcn)
+        _require_alphabet(model, checkpoint, examples.noise.alphabet)
+        if isinstance(model.extractor, Bert):
+            model.extractor.merge_adapters()
+        freeze_for_products(model.to(run.device), run.device)
+        return Folded(model)
 
     def lesson(first: int) -> Callable[[], bytes]:
         tokens = min(LESSON_TOKENS, run.teacher_tokens - first)
@@ -215,36 +185,22 @@ def _train(
     run: Run[ChineseFolder],
     name: str,
     model: SpellGcn,
-    plan: Plan | GpuPlan,
+    plan: Plan,
     examples: Examples,
-    teaching: Lessons | Tutor | None = None,
+    lessons: Lessons | None = None,
 ) -> None:
-    def stage(plan: Plan, budget: Budget, state: str) -> None:
-        dev = _dev_errors(run.data, examples.noise.alphabet, plan.dev_pairs)
-        task = SpellGcnTask(name, model, plan, examples, dev, teaching, _has_gpu(run))
-        train(task, budget, run.seed, run.folder / state, plan.weight_decay)
-
-    freeze_for_products(model.to(run.device), run.device)
-    # Once a finish has begun, any further budget goes to it, on either device.
-    is_finishing = (run.folder / FINISH_STATE).exists()
-    if isinstance(plan, Plan):
-        stage(plan, run.budget, FINISH_STATE if is_finishing else STATE)
-    else:
-        if not is_finishing:
-            stage(plan.first, run.budget.share(1 - plan.finish_share), STATE)
-        stage(plan.finish, run.budget.share(plan.finish_share), FINISH_STATE)
-    if process_rank() == 0:
-        save_checkpoint(model, run.folder / CHECKPOINT)
-
-
-def _dev_errors(data: ChineseFolder, alphabet: Alphabet, most: int) -> Corpus:
     sets = (
         [as_learnt(pair) for pair in pairs if pair[0] != pair[1]]
-        for name, pairs in data.dev.items()
+        for name, pairs in run.data.dev.items()
         if name not in SPEECH
     )
-    mixed = islice(filter(None, chain.from_iterable(zip_longest(*sets))), most)
-    return Corpus.read([mixed], alphabet)
+    mixed = islice(filter(None, chain.from_iterable(zip_longest(*sets))), plan.dev_pairs)
+    dev = Corpus.read([mixed], examples.noise.alphabet)
+    freeze_for_products(model.to(run.device), run.device)
+    task = SpellGcnTask(name, model, plan, examples, dev, lessons)
+    train(task, run.budget, run.seed, run.folder / STATE)
+    if process_rank() == 0:
+        save_checkpoint(model, run.folder / CHECKPOINT)
 
 
 def _require_alphabet(model: SpellGcn, path: Path, alphabet: Alphabet) -> None:

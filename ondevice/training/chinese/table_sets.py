@@ -16,7 +16,7 @@ from ondevice.training.ngram_counts import count_ngrams
 from ondevice.training.packing import quantise
 from ondevice.training.word_classes import class_tables
 
-MOST_NGRAMS = (560_000, 800_000, 1_050_000)  # with the student, they just fit 20 MB
+MOST_NGRAMS = (620_000, 950_000, 1_200_000)  # with the student, they just fit 20 MB
 
 
 def read_text(data: ChineseFolder, alphabet: Alphabet) -> Corpus:
