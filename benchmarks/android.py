@@ -1,6 +1,11 @@
 """Run the demo app's benchmark on a phone, over adb, and fetch its report.
 
 Install the release build first, and unlock the phone. ANDROID_SERIAL picks one of several.
+The app restarts, so Android may switch to another keyboard.
+
+The report has the layout and the inputs of latency.py, with rows for corrector-en and corrector-zh
+at a batch of 32. Each batch gets a newly loaded corrector, so no word is cached. Each row adds
+`keystroke`, the time of one `suggest` as the inputs are typed out, and its `peak_mb` is null.
 """
 
 import argparse

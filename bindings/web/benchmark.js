@@ -1,4 +1,10 @@
-/** Runs the page's benchmark in headless Chromium, and prints its JSON. Run `build` first. */
+/**
+ * Runs the page's benchmark in headless Chromium, or the Chrome that CHROMIUM names, and prints it
+ * in the JSON of benchmarks/latency.py. Run `build` first.
+ *
+ * A keystroke is one `suggest` call without taps, timed in the worker, for each of the first 400
+ * characters of benchmarks/inputs. The core's caches are emptied first, and before each batch.
+ */
 
 import { readFileSync } from "node:fs";
 import { start } from "./headless.js";

@@ -7,7 +7,7 @@ import org.junit.Rule
 import org.junit.Test
 import org.junit.rules.TemporaryFolder
 
-class ReadmeTest {
+class ManualTest {
     @get:Rule val temporary = TemporaryFolder()
 
     @Test
@@ -54,9 +54,9 @@ class ReadmeTest {
     @Test
     fun theExamplesAreTheOnesAbove() {
         val binding = File(Shipped.repository, "bindings/kotlin")
-        val readme = File(binding, "README.md").readText()
-        val examples = readme.split("\n```kotlin\n").drop(1).map { it.substringBefore("\n```") }
-        val tests = File(binding, "engine/src/host/kotlin/ondevice/engine/ReadmeTest.kt").readText()
+        val manual = File(Shipped.repository, "docs/android.md").readText()
+        val examples = manual.split("\n```kotlin\n").drop(1).map { it.substringBefore("\n```") }
+        val tests = File(binding, "engine/src/host/kotlin/ondevice/engine/ManualTest.kt").readText()
         assertEquals(2, examples.size)
         for (example in examples) assertTrue(example, example.prependIndent(" ".repeat(8)) in tests)
     }
