@@ -85,7 +85,7 @@ def test_a_real_error_is_made_again_only_beside_its_neighbour(examples, noise, b
 @pytest.mark.parametrize("pairs", [[], [("他去公园跑步",) * 2]])
 def test_refining_needs_no_real_error(examples, noise, pairs):
     refining = replace(examples, pairs=Corpus.read([pairs], noise.alphabet), mix=REFINING_MIX)
-    typed, _, _, hinted = refining.draw(np.random.default_rng(0), 3000, real_share=0)
+    typed, _, _, hinted = refining.draw(np.random.default_rng(0), 3000, real_share=0.15)
     assert (typed[hinted] == MASK).all()
     assert 0.5 < hinted.sum() / (typed == MASK).sum() < 0.8
 
@@ -149,7 +149,7 @@ def train(ondevice, tmp_path, monkeypatch):
     return run
 
 
-def test_from_bert_to_a_bundle(train, tmp_path):
+def test_from_bert_to_a_bundle(train, tmp_path, monkeypatch):
     teacher = tmp_path / "teacher" / "checkpoint.safetensors"
     assert train("spellgcn-teacher", "teacher", "--steps", 3, "--graph-layers", 1)[0] == 0
     saved = load_file(teacher)
@@ -164,7 +164,10 @@ def test_from_bert_to_a_bundle(train, tmp_path):
     own = Corrector(bundles=[tmp_path / "student" / "bundle"])
     assert own.correct("老师今天去公圆看书。", min_confidence=0).text == "老师今天去公园看书。"
     student = tmp_path / "student" / "checkpoint.safetensors"
+    monkeypatch.setattr(recipes, "REFINING_PLAN", Plan(0, 2, 200, 0.2, 10))
     assert train("spellgcn-student", "refined", "--init", student, "--steps", 2)[0] == 0
+    refined = load_file(tmp_path / "refined" / "checkpoint.safetensors")
+    assert all((refined[name] == weights).all() for name, weights in load_file(student).items())
     assert "can't start" in train("spellgcn-student", "other", "--init", teacher)[2]
 
 
@@ -174,8 +177,9 @@ def test_real_pairs_get_their_share_of_the_tokens(examples, noise, share):
     pairs = Corpus.read([zip(lines, lines, strict=True)], noise.alphabet)
     mixed, rng = replace(examples, pairs=pairs), np.random.default_rng(0)
     groups = [mixed.draw(rng, 100, share).meant for _ in range(400)]
-    real = np.mean([(meant[:, 1] == noise.alphabet.numbers["甲"]).mean() for meant in groups])
-    assert real == pytest.approx(share, abs=0.06)
+    real = [(meant[:, 1] == noise.alphabet.numbers["甲"]).mean() for meant in groups]
+    assert np.mean(real) == pytest.approx(share, abs=0.06)
+    assert any(0 < part < 1 for part in real) == (0 < share < 1)
 
 
 def test_a_lesson_pulls_the_student_towards_the_teacher(examples, monkeypatch):

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ondevice.core.chinese import FIRST_CHARACTER, MASK, READING
+from ondevice.core.chinese import FIRST_CHARACTER, READING
 from ondevice.models.spellgcn import SpellGcn
 from ondevice.training.chinese.batches import Batch, as_batches
 from ondevice.training.chinese.corpus import Corpus
@@ -27,9 +27,11 @@ def scored_logits(model: SpellGcn, batch: Batch, classifier: Tensor) -> Tensor:
         values.flatten(0, 1).index_select(0, batch.places)
         for values in (model.vectors(batch.tokens, batch.spoken), batch.tokens, batch.spoken)
     )
+    logits, hinted = model.logits(vectors, typed, classifier), typed != spoken
+    if not hinted.any():
+        return logits
     readings = model.gates.sounds[:, READING].contiguous()
-    hints = readings[spoken].where((typed == MASK) & (spoken != MASK), -1)
-    logits = model.logits(vectors, typed, classifier)
+    hints = readings[spoken].where(hinted, -1)
     return logits.add(hints[:, None] == readings, alpha=HINT_LOGIT)
 
 
