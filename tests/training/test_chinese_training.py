@@ -182,6 +182,12 @@ def test_real_pairs_get_their_share_of_the_tokens(examples, noise, share):
     assert any(0 < part < 1 for part in real) == (0 < share < 1)
 
 
+@pytest.mark.parametrize(("errors", "is_used"), [(999, True), (1000, False)])
+def test_a_file_of_errors_alone_teaches_the_ranker_only_if_others_are_few(errors, is_used):
+    mixed, faulty = [("公圆", "公园"), ("公园", "公园")] * errors, [("图书官", "图书馆")] * 50
+    assert ranker_sets.natural_pairs([mixed, [], faulty]) == mixed + faulty * is_used
+
+
 def test_a_lesson_pulls_the_student_towards_the_teacher(examples, monkeypatch):
     model = load_checkpoint(ROOT / "checkpoints" / "spellgcn-student.safetensors", SpellGcn)
     tokens, favourite = np.array([[1, 100, 101]]), 200

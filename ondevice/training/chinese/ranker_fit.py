@@ -31,8 +31,8 @@ MEASURE = Measure(chinese.tally, chinese.figures, _worth)
 
 
 class TypingStudy(Study):
-    # Real errors are few, so more steps pay only with more decay.
-    fitting = Fitting(most_steps=3000, weight_decay=0.7)
+    # Real errors are few, so a ranker would learn them by heart without more decay.
+    fitting = Fitting(weight_decay=1.4, sites=512)
 
     def best_threshold(self, tallies: Tallies) -> float:
         """The one that is worth the most, raised until each dev set's limit on harm allows it."""

@@ -16,12 +16,13 @@ from ondevice.training.study import FitSet
 
 RIGHT_TEXT = Path(__file__).with_name("right_text")
 SPEECH = ("speech", "aishell")  # a dev set of such a name sets the "asr" threshold alone
-LINES_PER_FILE, PAIRS_PER_FILE, LEAST_LINES = 300, 1500, 2000
+LINES_PER_FILE, PAIRS_PER_FILE, LEAST_LINES = 300, 2500, 2000
 ERROR_RATE = 0.02
 DEV_WEIGHT, RIGHT_TEXT_WEIGHT = 2.0, 2.0
 # Synthetic errors are those that the network learnt from, so they flatter it and count for less.
 SYNTHETIC_WEIGHT = 0.4
 ENOUGH_REAL_ERRORS = 1000
+LEAST_RIGHT_SHARE = 0.02  # of the pairs of a file that shows how often text is right
 
 
 def fit_sets(data: ChineseFolder, noise: Noise) -> dict[str, FitSet]:
@@ -32,9 +33,8 @@ def fit_sets(data: ChineseFolder, noise: Noise) -> dict[str, FitSet]:
         for name, pairs in data.dev.items()
         if name not in SPEECH
     }
-    held_out = [pair for pairs in data.pairs(held_out=True) for pair in pairs[:PAIRS_PER_FILE]]
-    sets["(held-out pairs)"] = FitSet(held_out, 1.0)
-    errors = sum(source != target for found in sets.values() for source, target in found.pairs)
+    sets["(held-out pairs)"] = FitSet(natural_pairs(data.pairs(held_out=True)), 1.0)
+    errors = sum(_errors(found.pairs) for found in sets.values())
     weight = SYNTHETIC_WEIGHT if errors >= ENOUGH_REAL_ERRORS else RIGHT_TEXT_WEIGHT
 
     right, lines = right_text(), []
@@ -51,6 +51,14 @@ def fit_sets(data: ChineseFolder, noise: Noise) -> dict[str, FitSet]:
     return {name: found for name, found in sets.items() if found.pairs}
 
 
+def natural_pairs(files: list[list[Pair]]) -> list[Pair]:
+    """A file of nothing but errors makes a ranker rash, so it serves only if others have few."""
+    files = [pairs[:PAIRS_PER_FILE] for pairs in files]
+    mixed = [pairs for pairs in files if _errors(pairs) <= (1 - LEAST_RIGHT_SHARE) * len(pairs)]
+    chosen = mixed if sum(map(_errors, mixed)) >= ENOUGH_REAL_ERRORS else files
+    return [pair for pairs in chosen for pair in pairs]
+
+
 def speech_sets(data: ChineseFolder, typed: Mapping[str, FitSet]) -> dict[str, FitSet]:
     """For a ranker of the "asr" source's own; none if the folder has too few transcripts.
 
@@ -65,6 +73,10 @@ def speech_sets(data: ChineseFolder, typed: Mapping[str, FitSet]) -> dict[str, F
 
 def right_text() -> list[str]:
     return [line for path in sorted(RIGHT_TEXT.glob("*.txt")) for line in read_lines(path) if line]
+
+
+def _errors(pairs: list[Pair]) -> int:
+    return sum(source != target for source, target in pairs)
 
 
 def _mistype(line: str, noise: Noise, rng: np.random.Generator) -> Pair:
