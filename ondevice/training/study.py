@@ -85,7 +85,7 @@ class Study:
         self.source = source
         self.pairs = [pair for found in sets.values() for pair in found.pairs]
         self.names = [name for name, found in sets.items() for _ in found.pairs]
-        self._sets = list(sets.values())
+        self._sets = sets
         self._weights = [sets[name].weight for name in self.names]
         self._measure = measure
         self._folds = [fold_of(target) for _, target in self.pairs]
@@ -93,7 +93,7 @@ class Study:
     def batches(self) -> Iterator[tuple[int, list[str], Touch]]:
         """Some texts that share a layout, after the number of the first."""
         first = 0
-        for pairs, _, layout, taps in self._sets:
+        for pairs, _, layout, taps in self._sets.values():
             for at in range(0, len(pairs), TEXTS_AT_ONCE):
                 some = slice(at, at + TEXTS_AT_ONCE)
                 texts = [source for source, _ in pairs[some]]
@@ -196,19 +196,22 @@ class Study:
     def conclude(self, cases: Cases, stages: Stages, speech: list[Pair], asr: Arrays) -> Fitted:
         """The ranker and both thresholds.
 
-        `speech` sets that of "asr", and nothing else. `asr` is that source's ranker, or empty.
+        `speech` serves only for that of "asr". `asr` is that source's ranker, or empty.
         """
         arrays = self.fit("ranker", cases) | asr
         threshold, report = self.validate(cases)
         thresholds = {"keyboard": threshold, "asr": UNFITTED_ASR_THRESHOLD}
         if speech:
-            heard = Study({"speech": FitSet(speech, 1.0)}, self._measure, "asr")
+            heard = self._speech_study({"speech": FitSet(speech, 1.0)})
             sets = heard.candidates(stages)
             ranked = rank(stages.ranker(arrays, "asr" if asr else "ranker", "asr"), sets)
             tallies = heard.tallies(sets, ranked)
             thresholds["asr"] = heard.best_threshold(tallies)
             report["speech"] = heard.figures(tallies[thresholds["asr"]], "speech")
         return Fitted(arrays, thresholds, report)
+
+    def _speech_study(self, sets: Mapping[str, FitSet]) -> "Study":
+        return Study(sets, self._measure, "asr")
 
 
 class JoinedStudy(Study):

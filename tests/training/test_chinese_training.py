@@ -55,7 +55,9 @@ def test_noise_is_mostly_by_sound_and_sometimes_a_whole_word(noise):
     [sentence] = noise.alphabet.sentences("她说，这个地区的形势和他的意义一样")
     meant = np.array([sentence.numbers] * 3000)
     typed = noise.corrupt(meant, np.full(len(meant), 0.03), np.random.default_rng(0))
-    wrong, near = typed != meant, noise.alphabet.sounds[:, NEAR]
+    # The particles are confused far more than other characters, and by a second reading.
+    is_particle = np.isin(meant, [noise.alphabet.numbers[particle] for particle in "的地"])
+    wrong, near = (typed != meant) & ~is_particle, noise.alphabet.sounds[:, NEAR]
     assert 0.015 < wrong.mean() < 0.06
     assert typed[wrong].min() >= FIRST_CHARACTER <= meant[wrong].min()
     assert 0.6 < (near[typed[wrong]] == near[meant[wrong]]).mean() < 0.98
@@ -164,10 +166,13 @@ def test_from_bert_to_a_bundle(train, tmp_path, monkeypatch):
     own = Corrector(bundles=[tmp_path / "student" / "bundle"])
     assert own.correct("老师今天去公圆看书。", min_confidence=0).text == "老师今天去公园看书。"
     student = tmp_path / "student" / "checkpoint.safetensors"
-    monkeypatch.setattr(recipes, "REFINING_PLAN", Plan(0, 2, 200, 0.2, 10))
+    monkeypatch.setattr(recipes, "REFINING_PLAN", Plan(0.1, 2, 200, 0.2, 10, start_share=0.5))
     assert train("spellgcn-student", "refined", "--init", student, "--steps", 2)[0] == 0
     refined = load_file(tmp_path / "refined" / "checkpoint.safetensors")
-    assert all((refined[name] == weights).all() for name, weights in load_file(student).items())
+    first = load_file(student)["bias"]
+    last = load_file(tmp_path / "refined" / recipes.STATE)["model/bias"]
+    assert abs(last - first).max() > 0.002
+    assert refined["bias"] == pytest.approx((first + last) / 2, rel=1e-3, abs=1e-4)
     assert "can't start" in train("spellgcn-student", "other", "--init", teacher)[2]
 
 

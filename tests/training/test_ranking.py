@@ -84,7 +84,7 @@ def test_the_typing_threshold_is_the_lowest_that_spares_right_text(harmless_from
 
 
 @pytest.mark.parametrize(
-    ("name", "spoilt", "chosen"), [("clean", 4, 0.5), ("clean", 12, 0.7), ("(made)", 12, 0.5)]
+    ("name", "spoilt", "chosen"), [("clean", 4, 0.58), ("clean", 12, 0.7), ("(made)", 12, 0.5)]
 )
 def test_harm_to_a_dev_set_raises_the_chinese_threshold(name, spoilt, chosen):
     right, wrong = ("公园", "公园"), ("公圆", "公园")
@@ -99,4 +99,11 @@ def test_harm_to_a_dev_set_raises_the_chinese_threshold(name, spoilt, chosen):
         + [mended if t <= 0.5 else missed] * 100
         for t in THRESHOLDS
     }
-    assert chinese.TypingStudy(sets, chinese.MEASURE).best_threshold(tallies) == chosen
+    study = chinese.LimitedStudy(sets, chinese.MEASURE)
+    assert study.best_threshold(tallies) == chosen
+
+    heard = study._speech_study({"speech": sets["errors"]})
+    for_speech = {
+        t: (counts[400:] + counts[:400])[: len(heard.pairs)] for t, counts in tallies.items()
+    }
+    assert heard.best_threshold(for_speech) == chosen

@@ -22,7 +22,7 @@ class Batch(NamedTuple):
     chances: Tensor | None = None
 
     def to(self, device: torch.device) -> "Batch":
-        return self._make(t if t is None else t.to(device) for t in self)
+        return Batch._make(t if t is None else t.to(device) for t in self)
 
 
 def as_batches(groups: list[Group], plain_every: int, rng: np.random.Generator) -> list[Batch]:

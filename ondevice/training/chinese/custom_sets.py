@@ -11,7 +11,7 @@ from ondevice.core import SOURCES
 from ondevice.core.chinese import FIRST_CHARACTER, LONGEST_WORD, NEAR, PAD, READING, Proposer
 from ondevice.training.chinese.alphabet_tables import reading_tables, word_frequencies
 from ondevice.training.chinese.folder import ChineseFolder
-from ondevice.training.chinese.ranker_sets import right_text
+from ondevice.training.chinese.ranker_sets import PAIRS_PER_FILE, right_text
 from ondevice.training.custom_ranker import Example, fit_custom_ranker
 from ondevice.training.folder import is_held_out
 from ondevice.training.word_classes import word_classes
@@ -40,7 +40,7 @@ def fit_vocabulary(data: ChineseFolder, source: Proposer) -> Arrays:
 
 def _examples(data: ChineseFolder, tables: Proposer) -> Iterator[Example]:
     rng = Random(0)
-    written = [pair for pairs in data.pairs(held_out=True) for pair in pairs]
+    written = [pair for pairs in data.pairs(held_out=True) for pair in pairs[:PAIRS_PER_FILE]]
     written += [(line, line) for line in right_text()] * 2
     for source, pairs in (("asr", data.transcripts), ("keyboard", written)):
         for typed, meant in pairs:

@@ -15,10 +15,10 @@ from ondevice.training.study import Cases, FitSet, Fitted, Measure, Study, Talli
 
 # A right character made wrong costs as much as this many fixes gain.
 DAMAGE = 1.5
-# The typing threshold may change so many of a dev set's right sentences, in percent. A set that has
+# A threshold may change so many of a dev set's right sentences, in percent. A set that has
 # errors leaves some unmarked, and so is allowed more than one of right text alone.
 MOST_CHANGED, MOST_CHANGED_BESIDE_ERRORS = 2.0, 7.5
-ENOUGH_RIGHT_LINES, HIGHEST_THRESHOLD = 300, 0.9
+ENOUGH_RIGHT_LINES, LOWEST_THRESHOLD, HIGHEST_THRESHOLD = 300, 0.58, 0.9
 
 
 def _worth(counts: Counter[str]) -> float:
@@ -30,12 +30,15 @@ def _worth(counts: Counter[str]) -> float:
 MEASURE = Measure(chinese.tally, chinese.figures, _worth)
 
 
-class TypingStudy(Study):
+class LimitedStudy(Study):
     # Real errors are few, so a ranker would learn them by heart without more decay.
     fitting = Fitting(weight_decay=1.4, sites=512)
 
     def best_threshold(self, tallies: Tallies) -> float:
-        """The one that is worth the most, raised until each dev set's limit on harm allows it."""
+        """The lowest that each dev set's limit on harm allows; with none, that of most worth.
+
+        Near its top the worth is so flat that chance would choose among several thresholds.
+        """
         named = zip(self.names, self.pairs, strict=True)
         right = Counter(name for name, (source, target) in named if source == target)
         limits = {
@@ -48,16 +51,26 @@ class TypingStudy(Study):
             counts = tallies[threshold]
             return all(self.figures(counts, name)["fpr"] <= most for name, most in limits.items())
 
-        best = super().best_threshold(tallies)
-        allowed = (t for t in tallies if best <= t <= HIGHEST_THRESHOLD)
-        return next(filter(is_harmless, allowed), max(best, HIGHEST_THRESHOLD))
+        if not limits:
+            return super().best_threshold(tallies)
+        allowed = (t for t in tallies if LOWEST_THRESHOLD <= t <= HIGHEST_THRESHOLD)
+        return next(filter(is_harmless, allowed), HIGHEST_THRESHOLD)
+
+    def _speech_study(self, sets: Mapping[str, FitSet]) -> Study:
+        """A dev set may hold far more errors than users' speech, so right text joins it."""
+        right = {
+            name: FitSet(found.pairs, 0.0)
+            for name, found in self._sets.items()
+            if not name.startswith("(") and all(source == target for source, target in found.pairs)
+        }
+        return LimitedStudy({**sets, **right}, MEASURE, "asr")
 
 
 def fit_ranker(
     stages: Stages, sets: Mapping[str, FitSet], heard: Mapping[str, FitSet], speech: list[Pair]
 ) -> Fitted:
     """`heard`, unless it is empty, gives the "asr" source a ranker of its own."""
-    study, own = TypingStudy(sets, MEASURE), Study(heard, MEASURE, "asr")
+    study, own = LimitedStudy(sets, MEASURE), Study(heard, MEASURE, "asr")
     asr = own.fit("asr", cases(own, stages)) if heard else {}
     return study.conclude(cases(study, stages), stages, speech, asr)
 

@@ -37,10 +37,12 @@ def fit_sets(data: ChineseFolder, noise: Noise) -> dict[str, FitSet]:
     errors = sum(_errors(found.pairs) for found in sets.values())
     weight = SYNTHETIC_WEIGHT if errors >= ENOUGH_REAL_ERRORS else RIGHT_TEXT_WEIGHT
 
-    right, lines = right_text(), []
+    right, lines, unchanged = right_text(), [], []
     for file in data.lines():
         found = list(dict.fromkeys(filter(is_held_out, file)))
-        lines += rng.sample(found, min(len(found), LINES_PER_FILE))
+        rng.shuffle(found)
+        lines += found[:LINES_PER_FILE]
+        unchanged += [as_learnt((line, line)) for line in found[LINES_PER_FILE:][:LINES_PER_FILE]]
     # A small folder holds out too few lines to learn from, so ours make up the number.
     lines += rng.choices(right, k=max(0, LEAST_LINES - len(lines)))
     rng.shuffle(lines)
@@ -48,6 +50,7 @@ def fit_sets(data: ChineseFolder, noise: Noise) -> dict[str, FitSet]:
     sets["(pinyin typing)"] = FitSet([_mistype(line, noise, generator) for line in typed], weight)
     sets["(stumbles)"] = FitSet([_stumble(line, noise, rng) for line in stumbled], weight)
     sets["(right text)"] = FitSet([(line, line) for line in right], RIGHT_TEXT_WEIGHT)
+    sets["(held-out text)"] = FitSet(unchanged, RIGHT_TEXT_WEIGHT)
     return {name: found for name, found in sets.items() if found.pairs}
 
 
@@ -67,8 +70,10 @@ def speech_sets(data: ChineseFolder, typed: Mapping[str, FitSet]) -> dict[str, F
     if not data.has_enough_transcripts():
         return {}
     heard = {"(transcripts)": FitSet(list(map(as_learnt, data.transcripts)), 1.0)}
-    shared = ("(pinyin typing)", "(held-out pairs)", "(right text)")
-    return heard | {name: FitSet(typed[name].pairs, 0.5) for name in shared if name in typed}
+    shared = {"(pinyin typing)": 0.2, "(held-out pairs)": 0.2, "(right text)": 1.0}
+    return heard | {
+        name: FitSet(typed[name].pairs, weight) for name, weight in shared.items() if name in typed
+    }
 
 
 def right_text() -> list[str]:

@@ -198,7 +198,10 @@ def _train(
     dev = Corpus.read([mixed], examples.noise.alphabet)
     freeze_for_products(model.to(run.device), run.device)
     task = SpellGcnTask(name, model, plan, examples, dev, lessons)
+    start = {p: p.detach().clone() for p in model.parameters() if p.requires_grad}
     train(task, run.budget, run.seed, run.folder / STATE)
+    for weights, first in start.items():
+        weights.detach().lerp_(first, plan.start_share)
     if process_rank() == 0:
         save_checkpoint(model, run.folder / CHECKPOINT)
 
