@@ -21,7 +21,9 @@ from ondevice.training.folder import DataFolder
 from ondevice.training.loop import Budget, process_rank
 
 SETTINGS, CHECKPOINT = "run.json", "checkpoint.safetensors"
-RUN_VERSION = 2  # which has another shape for a new mobile HAT
+RUN_VERSION = (
+    2  # which has another shape for a new mobile HAT, and another plan to refine a student
+)
 # The other processes wait this long while the first prepares the data.
 PATIENCE = timedelta(hours=6)
 

@@ -107,3 +107,12 @@ def test_harm_to_a_dev_set_raises_the_chinese_threshold(name, spoilt, chosen):
         t: (counts[400:] + counts[:400])[: len(heard.pairs)] for t, counts in tallies.items()
     }
     assert heard.best_threshold(for_speech) == chosen
+
+
+def test_harm_to_a_few_transcripts_raises_the_chinese_threshold_for_speech():
+    right = ("公园", "公园")
+    study = chinese.LimitedStudy({"clean": FitSet([right] * 400, 1.0)}, chinese.MEASURE)
+    heard = study._speech_study({"speech": FitSet([right] * 10, 1.0)})
+    kept, harmed = (chinese.MEASURE.tally(*right, made) for made in ("公园", "公圆"))
+    tallies = {t: [harmed if t < 0.8 else kept] * 10 + [kept] * 400 for t in THRESHOLDS}
+    assert heard.best_threshold(tallies) >= 0.8

@@ -51,10 +51,13 @@ class LimitedStudy(Study):
             counts = tallies[threshold]
             return all(self.figures(counts, name)["fpr"] <= most for name, most in limits.items())
 
+        best = super().best_threshold(tallies)
         if not limits:
-            return super().best_threshold(tallies)
-        allowed = (t for t in tallies if LOWEST_THRESHOLD <= t <= HIGHEST_THRESHOLD)
-        return next(filter(is_harmless, allowed), HIGHEST_THRESHOLD)
+            return best
+        # Transcripts may be too few for a limit, and yet show that a low threshold harms them.
+        lowest = max(LOWEST_THRESHOLD, best) if self.source == "asr" else LOWEST_THRESHOLD
+        allowed = (t for t in tallies if lowest <= t <= HIGHEST_THRESHOLD)
+        return next(filter(is_harmless, allowed), max(lowest, HIGHEST_THRESHOLD))
 
     def _speech_study(self, sets: Mapping[str, FitSet]) -> Study:
         """A dev set may hold far more errors than users' speech, so right text joins it."""

@@ -61,7 +61,8 @@ def student(run: Run[ChineseFolder]) -> None:
     lessons = _lessons(run, run.teacher, examples) if run.teacher else None
     if start:  # after the lessons, which keep no hints
         examples = replace(examples, mix=REFINING_MIX)
-    plan = REFINING_PLAN if start else STUDENT_PLAN
+    # A run folder of version 1 goes on with the plan that it began with.
+    plan = REFINING_PLAN if start and run.version > 1 else STUDENT_PLAN
     _train(run, "student", start or _new_student(run, tables), plan, examples, lessons)
     if process_rank() == 0:
         make_bundle(run.data, run.folder / CHECKPOINT, whole, run.folder / "bundle")
