@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,7 +13,6 @@ from ondevice.bundle import BUILT_IN, CHECKED_FILES, checksum
 from ondevice.core import FORMAT_VERSION, MANIFEST, RANKER, TABLES, VOCABULARY
 from ondevice.core.tables import unpack_strings
 
-ROOT = Path(__file__).parent.parent
 TEXTS = ["We recieve a pakage form cooper netties at the real way station.", "张删每天去公圆跑步。"]
 WORDS = ["Kubernetes", "张珊"]
 
@@ -84,13 +82,16 @@ def test_version_1_names_no_features_and_gives_the_same(tmp_path, language):
             arrays[f"{ranker}.features"] = pack_strings(names)
         return arrays
 
+    def chinese_order(names):
+        """It had the features of the old and new characters' fit before `old_recurs`."""
+        rest, fits = names.index("old_recurs"), names.index("old_word_1")
+        return [*range(rest), *range(fits, len(names)), *range(rest, fits)]
+
     folder = shutil.copytree(BUILT_IN / language, tmp_path / "bundle")
     if language == "en":
         rewrite(folder, RANKER, of_version_1)
     else:
-        listing = (ROOT / "core/src/rank/features/version_1.txt").read_text()
-        order = listing.split("\nchinese:")[1].split("\n\n")[0].split()
-        rewrite(folder, RANKER, lambda a: reorder(a, lambda names: list(map(names.index, order))))
+        rewrite(folder, RANKER, lambda arrays: reorder(arrays, chinese_order))
     named = results(Corrector(bundles=[folder]))
     old = shutil.copytree(folder, tmp_path / "old")
     names = {"ranker.features", "screen.features"}
